@@ -1,0 +1,1 @@
+"""Examples, their readers, and their encoding as ids and graphs."""

@@ -1,0 +1,43 @@
+"""One graph with its texts: what every reader returns and every model takes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Triple(NamedTuple):
+    subject: str
+    predicate: str
+    object: str
+
+
+@dataclass(frozen=True)
+class Example:
+    """Names are held as they are to be printed. Repeated triples and entities count once.
+
+    Attributes:
+        entities: Those given, which need not be in a triple, then the other subjects and objects.
+        types: The type of each entity that has one.
+        category: The topic, in a corpus that has topics.
+        part: A subset that is also scored on its own, such as WebNLG's `seen` and `unseen`.
+        benchmark: The corpus whose scoring recipe applies.
+        origin: The file and record, for messages.
+    """
+
+    triples: tuple[Triple, ...] = ()
+    entities: tuple[str, ...] = ()
+    types: Mapping[str, str] = field(default_factory=dict)
+    title: str | None = None
+    references: tuple[str, ...] = ()
+    id: str | None = None
+    category: str | None = None
+    part: str | None = None
+    benchmark: str | None = None
+    origin: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        triples = tuple(dict.fromkeys(Triple(*triple) for triple in self.triples))
+        arguments = (name for triple in triples for name in (triple.subject, triple.object))
+        object.__setattr__(self, "triples", triples)
+        object.__setattr__(self, "entities", tuple(dict.fromkeys([*self.entities, *arguments])))
+        object.__setattr__(self, "references", tuple(self.references))
