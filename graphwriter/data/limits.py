@@ -1,0 +1,50 @@
+"""Limits on input. They sit far above real use and turn a runaway file into a quick refusal."""
+
+from graphwriter.data.example import Example
+from graphwriter.errors import DataError
+
+MAX_LABEL_CHARACTERS = 2_000
+MAX_NESTING = 64
+MAX_TRAINING_TRIPLES = 200
+MAX_TRAINING_ENTITIES = 250
+MAX_REFERENCE_CHARACTERS = 5_000
+
+
+def check_label(label: str, origin: str) -> None:
+    if len(label) > MAX_LABEL_CHARACTERS:
+        raise DataError(
+            f"{origin}: {label[:40]!r}... has {len(label):,} characters; "
+            f"the limit for a name, predicate or title is {MAX_LABEL_CHARACTERS:,}"
+        )
+
+
+def too_deep(origin: str) -> DataError:
+    return DataError(f"{origin}: nested more than {MAX_NESTING} levels deep, which is the limit")
+
+
+def check_nesting(value: object, origin: str) -> None:
+    """Refuse parsed JSON whose lists and objects are nested too deeply."""
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        containers = [item for item in level if isinstance(item, list | dict)]
+        if not containers:
+            return
+        level = [
+            child for item in containers for child in (item.values() if isinstance(item, dict) else item)
+        ]
+    raise too_deep(origin)
+
+
+def check_training_example(example: Example) -> None:
+    """Refuse an example too large to train on. Generation has no such limit."""
+    longest_reference = max(map(len, example.references), default=0)
+    for size, limit, unit in (
+        (len(example.triples), MAX_TRAINING_TRIPLES, "triples"),
+        (len(example.entities), MAX_TRAINING_ENTITIES, "entities"),
+        (longest_reference, MAX_REFERENCE_CHARACTERS, "characters in a text"),
+    ):
+        if size > limit:
+            raise DataError(
+                f"{example.origin or 'example'}: {size:,} {unit}, and the limit for one training example "
+                f"is {limit:,}. Split it into smaller graphs, each with its own id and text"
+            )

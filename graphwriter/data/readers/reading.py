@@ -1,0 +1,108 @@
+"""From what the user names to the files, and from each file to its reader."""
+
+import dataclasses
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from graphwriter.data import corpora
+from graphwriter.data.example import Example
+from graphwriter.data.readers.formats import Format, detect_format, formats, known_suffixes
+from graphwriter.data.readers.source import ReadOptions, Source
+from graphwriter.errors import DataError
+
+PathLike = str | os.PathLike[str]
+
+
+def stream(
+    source: PathLike,
+    *,
+    format: str | None = None,
+    language: str | None = None,
+    entity: str | None = None,
+    labels: Mapping[str, str] | PathLike | None = None,
+    keep_all: bool = False,
+) -> Iterator[Example]:
+    """The examples of a source, in its order. JSON Lines are read one record at a time.
+
+    Args:
+        source: A file, a folder, `-` for standard input, or a corpus name with an optional `:split`.
+        format: A name in `formats`. By default the suffix and the start of each file decide.
+        language: Of RDF labels and values (default `en`), or of the texts in a multilingual WebNLG file.
+        entity: The RDF node to describe, by its IRI, local name or label.
+        labels: Names for RDF identifiers, or a file of them.
+        keep_all: Keep RDF bookkeeping, other languages and nodes that have no name.
+    """
+    options = ReadOptions(language, entity, labels or {}, keep_all)
+    chosen = formats[format] if format else None
+    if name := corpora.parse_name(source):
+        return _stream_corpus(*name, options)
+    if source == "-":
+        return _stream_lines(sys.stdin.buffer, None, chosen, options)
+    return _stream_path(Path(source).expanduser(), chosen, options)
+
+
+def read(
+    source: PathLike,
+    *,
+    format: str | None = None,
+    language: str | None = None,
+    entity: str | None = None,
+    labels: Mapping[str, str] | PathLike | None = None,
+    keep_all: bool = False,
+) -> list[Example]:
+    """All the examples of a source. `stream` describes the arguments."""
+    return list(
+        stream(source, format=format, language=language, entity=entity, labels=labels, keep_all=keep_all)
+    )
+
+
+def _stream_corpus(name: str, split: str, options: ReadOptions) -> Iterator[Example]:
+    corpus = corpora.CORPORA[name]
+    options = dataclasses.replace(options, language=options.language or corpus.language)
+    for example in _stream_path(corpora.locate(name, split), formats[corpus.format], options):
+        if corpus.required_type is None or corpus.required_type in example.types.values():
+            yield dataclasses.replace(example, benchmark=corpus.benchmark)
+
+
+def _stream_path(path: Path, format: Format | None, options: ReadOptions) -> Iterator[Example]:
+    try:
+        for file in _data_files(path, format, options) if path.is_dir() else [path]:
+            with file.open("rb") as lines:
+                yield from _stream_lines(lines, file, format, options)
+    except OSError as error:
+        is_name = isinstance(error, FileNotFoundError) and len(path.parts) == 1 and not path.suffix
+        hint = f", and it is not a corpus: {', '.join(corpora.CORPORA)}" if is_name else ""
+        raise DataError(f"{str(error.filename or path)[:300]}: {error.strerror}{hint}") from None
+
+
+def _data_files(folder: Path, format: Format | None, options: ReadOptions) -> list[Path]:
+    suffixes = format.suffixes if format else known_suffixes()
+    visible = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    ]
+    files = [path for path in visible if path.suffix.lower() in suffixes]
+    if not files:
+        raise DataError(f"{folder}: no file in this folder ends in {', '.join(sorted(suffixes))}")
+    if others := [path.name for path in visible if path.suffix.lower() not in suffixes]:
+        options.notice(
+            str(folder), f"left out {len(others)} of its files for their suffix, such as {others[0]}"
+        )
+    return files
+
+
+def _stream_lines(
+    lines: Iterable[bytes], path: Path | None, format: Format | None, options: ReadOptions
+) -> Iterator[Example]:
+    source = Source(lines, path, options)
+    if source.is_empty:
+        raise DataError(f"{source.name} is empty")
+    examples = (format or detect_format(source)).read(source)
+    first = next(examples, None)
+    if first is None:
+        raise DataError(f"{source.name} holds no graphs")
+    yield first
+    yield from examples

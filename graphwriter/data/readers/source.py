@@ -1,0 +1,85 @@
+"""An open file or standard input, as the readers see it."""
+
+import itertools
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from graphwriter.errors import DataError
+
+_HEAD_BYTES = 16_384
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The options of one call to `stream`, which describes them."""
+
+    language: str | None = None
+    entity: str | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
+    keep_all: bool = False
+    _noticed: set[str] = field(default_factory=set, repr=False)
+
+    def notice(self, origin: str, message: str) -> None:
+        """Tell the user something once, however many files and records it holds for."""
+        if message not in self._noticed:
+            self._noticed.add(message)
+            logging.getLogger("graphwriter").warning("%s: %s", origin, message)
+
+
+class Source:
+    """Input that can be read once, and whose start can be looked at first.
+
+    Attributes:
+        path: None for standard input.
+        head: The first lines, without leading white space, for recognising the format.
+    """
+
+    def __init__(self, binary_lines: Iterable[bytes], path: Path | None, options: ReadOptions) -> None:
+        self.path = path
+        self.name = str(path) if path else "standard input"
+        self.suffix = path.suffix.lower() if path else ""
+        self.options = options
+        rest = iter(binary_lines)
+        start = _first_lines(rest)
+        self._binary_lines = itertools.chain(start, rest)
+        self.head = b"".join(start)[:_HEAD_BYTES].decode("utf-8-sig", "replace").lstrip()
+        self.is_empty = not self.head and sum(map(len, start)) < _HEAD_BYTES
+
+    def at(self, line: int) -> str:
+        return f"{self.name}, line {line}"
+
+    def data(self) -> bytes:
+        return b"".join(self._binary_lines)
+
+    def lines(self) -> Iterator[str]:
+        """Each line with its ending. Decoding line by line keeps the records before a bad byte."""
+        lines = (line for chunk in self._binary_lines for line in chunk.splitlines(keepends=True))
+        for number, line in enumerate(lines, 1):
+            try:
+                text = line.decode("utf-8-sig")
+            except UnicodeDecodeError:
+                text = None
+            if text is None or "\0" in text:
+                raise DataError(f"{self.at(number)}: this is not UTF-8 text. Save the file as UTF-8")
+            yield text
+
+    def filled_lines(self) -> Iterator[tuple[str, str]]:
+        """The origin and text of each line that is not blank, without its ending."""
+        for number, line in enumerate(self.lines(), 1):
+            if line.strip():
+                yield self.at(number), line.rstrip("\r\n")
+
+
+def _first_lines(lines: Iterator[bytes]) -> list[bytes]:
+    start: list[bytes] = []
+    size = 0
+    for line in lines:
+        start.append(line)
+        size += len(line)
+        # A program that pipes JSON Lines may wait for our answer before it writes its next record.
+        is_record = line.startswith(b"{") and line.rstrip().endswith(b"}")
+        if is_record or size >= _HEAD_BYTES:
+            break
+    return start

@@ -1,0 +1,110 @@
+"""The one way from a user's values to an Example, shared by every file format and Python object."""
+
+import datetime
+import numbers
+import re
+import reprlib
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+from graphwriter.data.example import Example, Triple
+from graphwriter.data.limits import check_label
+from graphwriter.errors import DataError
+
+# Output is one line a graph, so no name may hold a line break.
+_LINE_BREAK = re.compile("[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def is_scalar(value: object) -> bool:
+    """Whether this is one value, as opposed to a collection of them."""
+    return isinstance(value, str | bytes) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
+
+
+def is_triple(value: object) -> bool:
+    """Whether this is meant as one triple: a flat sequence, even one of the wrong length."""
+    return isinstance(value, list | tuple) and len(value) > 0 and all(map(is_scalar, value))
+
+
+def as_text(value: object, role: str, origin: str) -> str:
+    """A value as it is printed, on one line. A missing value gives the empty string."""
+    if not isinstance(value, str):
+        value = _spell(value, role, origin)
+    if _SURROGATE.search(value):
+        raise DataError(f"{origin}: the {role} {reprlib.repr(value)} holds half of a Unicode surrogate pair")
+    return " ".join(filter(None, map(str.strip, _LINE_BREAK.split(value))))
+
+
+def _spell(value: object, role: str, origin: str) -> str:
+    if getattr(value, "ndim", None) == 0 and hasattr(value, "item"):
+        # A NumPy number prints in its own precision: float32 0.1 is "0.1".
+        value = value if isinstance(value, numbers.Number) else value.item()
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not (value is None or isinstance(value, str | numbers.Number | datetime.date | datetime.time)):
+        raise DataError(f"{origin}: the {role} must be text, a number or a date, not {reprlib.repr(value)}")
+    if value is None or value != value:
+        return ""
+    return str(value).removesuffix(" 00:00:00")
+
+
+def as_label(value: object, role: str, origin: str) -> str:
+    label = as_text(value, role, origin)
+    if not label:
+        raise DataError(f"{origin}: the {role} is empty")
+    check_label(label, origin)
+    return label
+
+
+def as_list(value: Any, role: str, origin: str) -> list[Any]:
+    if value is None:
+        return []
+    if is_scalar(value) or isinstance(value, Mapping):
+        raise DataError(f"{origin}: {role} must be a list, not {reprlib.repr(value)}")
+    return list(value)
+
+
+def as_triple(value: Any, origin: str) -> Triple:
+    parts = [] if is_scalar(value) or isinstance(value, Mapping | Set) else list(value)
+    if len(parts) != 3:
+        raise DataError(f"{origin}: expected [subject, predicate, object], not {reprlib.repr(value)}")
+    return Triple(*(as_label(part, role, origin) for part, role in zip(parts, Triple._fields, strict=True)))
+
+
+def make_example(
+    origin: str,
+    triples: Iterable[Any] = (),
+    *,
+    entities: Iterable[Any] = (),
+    types: Mapping[Any, Any] | None = None,
+    title: object = None,
+    references: Iterable[Any] = (),
+    id: object = None,
+    category: object = None,
+    part: str | None = None,
+    benchmark: str | None = None,
+) -> Example:
+    """Check and trim every value. Blank references and types count as absent."""
+    kinds = {
+        as_label(name, "entity", origin): as_text(kind, "type", origin)
+        for name, kind in (types or {}).items()
+    }
+    example = Example(
+        triples=tuple(as_triple(triple, f"{origin}, triple {n}") for n, triple in enumerate(triples, 1)),
+        entities=tuple(as_label(name, "entity", origin) for name in entities),
+        types={name: kind for name, kind in kinds.items() if kind},
+        title=as_text(title, "title", origin) or None,
+        references=tuple(filter(None, (as_text(text, "text", origin) for text in references))),
+        id=as_text(id, "id", origin) or None,
+        category=as_text(category, "category", origin) or None,
+        part=part,
+        benchmark=benchmark,
+        origin=origin,
+    )
+    for label in (example.title or "", *example.types.values()):
+        check_label(label, origin)
+    if not example.entities and not example.title:
+        raise DataError(f"{origin}: there is nothing to describe: no triples, entities or title")
+    if strangers := kinds.keys() - set(example.entities):
+        raise DataError(f"{origin}: {min(strangers)!r} is given a type but is not an entity of the graph")
+    return example
