@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
+from graphwriter.data.download import fetch
 from graphwriter.errors import DataError, unknown_name
 
 
@@ -12,7 +15,7 @@ from graphwriter.errors import DataError, unknown_name
 class Corpus:
     """
     Attributes:
-        splits: The file or folder of each split, inside `folder`.
+        splits: The file or folder of each split, inside `folder`. One fetched by hand can be a pattern.
         url: An archive of all splits, or the address of one split's file with `{file}` for its name.
         archive_folder: The folder of the archive that holds the splits.
         by_hand: Whether `url` is a page for people, and cannot be downloaded.
@@ -67,9 +70,19 @@ CORPORA = {
         splits={"train": "train", "dev": "dev", "test": "test/testdata_with_lex.xml"},
         url=_WEBNLG_URL,
         archive_folder="webnlg_challenge_2017",
-        digests={},  # W17
+        digests={
+            "train": "a7e4dddba4dc98579cfb24b94e515f357c95e3631be539f27a9ee8e5537d00e5",
+            "dev": "8835961c7f9c5f4c857b083b7ca8287f795066fcdfe45ad57a5b2fef767657d8",
+            "test": "6cbe291c56af6786548678d2fd07bc2ee564379436e9ac1bbe68be217a92aff1",
+        },
     ),
-    "webnlg2020": _webnlg2020("en", {}),  # W20
+    "webnlg2020": _webnlg2020(
+        "en",
+        {
+            "train": "dff97a28b0145669e1e480e60b2e14463657666a7b93d3edc1f0bad701b13952",
+            "dev": "437401c135eac91ec501930dc031da75aad940d62343b48eddb6720e7410afd3",
+        },
+    ),
     "webnlg2020-ru": _webnlg2020("ru", {}),
     "agenda": Corpus(
         folder="agenda",
@@ -81,7 +94,10 @@ CORPORA = {
             "test": "unprocessed.test.json",
         },
         url="https://data.dgl.ai/dataset/AGENDA.tar.gz",
-        digests={},  # AG
+        digests={
+            "dev": "49181ea61360c0a2303214a371e028ce0099658a7f94cc88e2aa976a341c518c",
+            "test": "ff88c73097912a3d048e1ed4c89aed48689e3b95f1fa6500c943389a6839ad3f",
+        },
     ),
     "dart": Corpus(
         folder="dart",
@@ -89,7 +105,9 @@ CORPORA = {
         benchmark="dart",
         splits={split: f"dart-v1.1.1-full-{split}.json" for split in ("train", "dev", "test")},
         url="https://raw.githubusercontent.com/Yale-LILY/dart/master/data/v1.1.1/{file}",
-        digests={},  # DA
+        digests={
+            "dev": "9e66a18d3aec40534378dc58e4c394aa1f4ec18217f6b44b9393d7c344c7ecd9",
+        },
     ),
     "semeval2010": Corpus(
         folder="semeval2010",
@@ -98,7 +116,10 @@ CORPORA = {
         splits={"train": "TRAIN_FILE.TXT", "test": "TEST_FILE_FULL.TXT"},
         url="https://raw.githubusercontent.com/sahitya0000/Relation-Classification/master/corpus/"
         "SemEval2010_task8_all_data.zip",
-        digests={},  # SE
+        digests={
+            "train": "dbc024c8997adb7eaba822777e30b709d7a213adc77b6ba64f44aa99670f3005",
+            "test": "46e8503a770e23d73d9c58adc65ef21168af02cb3b9fe1369fcdbe7bfbb6805f",
+        },
     ),
     "ske": _ske(),
     "ske-film": _ske(required_type="影视作品"),  # "film and TV work"
@@ -138,9 +159,29 @@ def validation_split(source: object) -> str | None:
 
 
 def locate(name: str, split: str) -> Path:
-    """The file or folder of a split: under `GRAPHWRITER_DATA`, else in the cache."""
+    """The file or folder of a split: under `GRAPHWRITER_DATA`, else in the cache, downloaded if need be."""
     corpus = CORPORA[name]
-    root = Path(os.environ.get("GRAPHWRITER_DATA", "."))
-    for path in (root / corpus.folder).glob(corpus.splits[split]):
-        return path
-    raise DataError(f"{name}:{split} is not in {root}")
+    file = corpus.splits[split]
+    cache = Path(os.environ.get("GRAPHWRITER_CACHE") or user_cache_path("graphwriter")).expanduser()
+    own = os.environ.get("GRAPHWRITER_DATA")
+    folders = [Path(root).expanduser() / corpus.folder for root in (own, cache) if root]
+    for folder in folders:
+        if found := sorted(folder.glob(file)):
+            return found[0]
+    place = folders[0] / file
+    if corpus.by_hand:
+        raise DataError(
+            f"{name}:{split} must be fetched by hand: get it from {corpus.url}, and put it at {place}"
+        )
+    destination = cache / corpus.folder / file
+    try:
+        fetch(
+            corpus.url.format(file=file),
+            f"{corpus.archive_folder}/{file}".lstrip("/"),
+            destination,
+            downloads=cache / "downloads",
+            expected=corpus.digests.get(split),
+        )
+    except DataError as error:
+        raise DataError(f"{name}:{split}: {error}. Try again, or put your own copy at {place}") from None
+    return destination

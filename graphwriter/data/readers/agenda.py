@@ -7,7 +7,7 @@ from typing import Any
 from graphwriter.data.example import Example
 from graphwriter.data.readers.formats import file_format
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, has_key, json_records, required
-from graphwriter.data.readers.source import Source
+from graphwriter.data.readers.source import Source, open_source
 from graphwriter.data.validation import as_label, as_list, as_text, make_example
 from graphwriter.errors import DataError
 
@@ -79,8 +79,8 @@ def _split_relation(text: str, entities: set[str], origin: str) -> tuple[str, st
 def _relation_names(source: Source) -> Sequence[str]:
     if source.path is None or not (path := source.path.with_name("relations.vocab")).is_file():
         return _RELATIONS
-    with path.open("rb") as file:
-        return [line for _, line in Source(file, path, source.options).filled_lines()]
+    with open_source(path) as vocabulary:
+        return [line for _, line in vocabulary.filled_lines()]
 
 
 def _look_up(numbers: str, entities: list[str], relations: Sequence[str], origin: str) -> tuple[str, ...]:

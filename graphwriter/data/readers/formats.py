@@ -17,14 +17,14 @@ class Format:
     read: Reader
     suffixes: tuple[str, ...]
     signature: str | None
-    general: bool
+    priority: int
 
 
 formats: Registry[Format] = Registry("format")
 
 
 def file_format(
-    name: str, *suffixes: str, signature: str | None = None, general: bool = False
+    name: str, *suffixes: str, signature: str | None = None, priority: int = 0
 ) -> Callable[[Reader], Reader]:
     """A decorator that registers a reader.
 
@@ -32,11 +32,11 @@ def file_format(
         suffixes: Those that files of this format have, in lower case.
         signature: A regular expression that matches the start of such a file. It tells apart formats
             that share a suffix, and recognises standard input.
-        general: Whether to try this format after the others, because it would also match their files.
+        priority: Lower for a loose signature that would also match the files of other formats.
     """
 
     def register(read: Reader) -> Reader:
-        formats.register(name)(Format(read, suffixes, signature, general))
+        formats.register(name)(Format(read, suffixes, signature, priority))
         return read
 
     return register
@@ -48,7 +48,7 @@ def known_suffixes() -> set[str]:
 
 def detect_format(source: Source) -> Format:
     """The format whose suffix and signature fit, else the signature alone, else the suffix alone."""
-    every = sorted((formats[name] for name in formats), key=lambda format: format.general)
+    every = sorted((formats[name] for name in formats), key=lambda format: -format.priority)
     by_suffix = [format for format in every if source.suffix in format.suffixes]
     # A .txt file can hold anything, so its suffix rules nothing out.
     for format in by_suffix if by_suffix and source.suffix != ".txt" else every:

@@ -9,7 +9,6 @@ from typing import Any
 
 from graphwriter.data.limits import check_nesting, too_deep
 from graphwriter.data.readers.source import Source
-from graphwriter.data.validation import is_triple
 from graphwriter.errors import DataError
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -43,10 +42,13 @@ def json_values(source: Source) -> Iterator[tuple[str, Any]]:
 def json_records(source: Source) -> Iterator[tuple[str, Any]]:
     """As `json_values`, with each top-level list taken apart."""
     for origin, value in json_values(source):
-        if isinstance(value, list) and not is_triple(value):
-            yield from ((f"{source.name}, record {n}", record) for n, record in enumerate(value, 1))
-        else:
-            yield origin, value
+        yield from records_of(origin, value)
+
+
+def records_of(origin: str, value: Any) -> list[tuple[str, Any]]:
+    if not isinstance(value, list):
+        return [(origin, value)]
+    return [(f"{origin.removesuffix(', line 1')}, record {n}", record) for n, record in enumerate(value, 1)]
 
 
 def required(record: object, key: str, origin: str) -> Any:
@@ -81,10 +83,6 @@ def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
-class Number(str):
-    """A JSON number with its spelling kept: 1.50 is not 1.5."""
-
-
 _DECODER = json.JSONDecoder(
-    parse_int=Number, parse_float=Number, object_pairs_hook=_without_repeated_keys, strict=False
+    parse_int=str, parse_float=str, object_pairs_hook=_without_repeated_keys, strict=False
 )

@@ -2,14 +2,16 @@
 
 import dataclasses
 import os
+import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from graphwriter.data import corpora
 from graphwriter.data.example import Example
 from graphwriter.data.readers.formats import Format, detect_format, formats, known_suffixes
-from graphwriter.data.readers.source import ReadOptions, Source
+from graphwriter.data.readers.label_map import read_label_map
+from graphwriter.data.readers.source import ReadOptions, Source, open_source
 from graphwriter.errors import DataError
 
 PathLike = str | os.PathLike[str]
@@ -34,12 +36,12 @@ def stream(
         labels: Names for RDF identifiers, or a file of them.
         keep_all: Keep RDF bookkeeping, other languages and nodes that have no name.
     """
-    options = ReadOptions(language, entity, labels or {}, keep_all)
+    options = ReadOptions(language, entity, read_label_map(labels), keep_all)
     chosen = formats[format] if format else None
     if name := corpora.parse_name(source):
         return _stream_corpus(*name, options)
     if source == "-":
-        return _stream_lines(sys.stdin.buffer, None, chosen, options)
+        return _stream_standard_input(chosen, options)
     return _stream_path(Path(source).expanduser(), chosen, options)
 
 
@@ -66,15 +68,19 @@ def _stream_corpus(name: str, split: str, options: ReadOptions) -> Iterator[Exam
             yield dataclasses.replace(example, benchmark=corpus.benchmark)
 
 
+def _stream_standard_input(format: Format | None, options: ReadOptions) -> Iterator[Example]:
+    yield from _stream_source(Source(sys.stdin.buffer, None, options), format)
+
+
 def _stream_path(path: Path, format: Format | None, options: ReadOptions) -> Iterator[Example]:
-    try:
-        for file in _data_files(path, format, options) if path.is_dir() else [path]:
-            with file.open("rb") as lines:
-                yield from _stream_lines(lines, file, format, options)
-    except OSError as error:
-        is_name = isinstance(error, FileNotFoundError) and len(path.parts) == 1 and not path.suffix
-        hint = f", and it is not a corpus: {', '.join(corpora.CORPORA)}" if is_name else ""
-        raise DataError(f"{str(error.filename or path)[:300]}: {error.strerror}{hint}") from None
+    if re.fullmatch(r"[\w:-]{1,40}", str(path)) and not path.exists():
+        raise DataError(
+            f"{path}: no such file, folder or corpus. The corpora are {', '.join(corpora.CORPORA)}"
+        )
+    # Unlike Path.is_dir, this does not raise on text that is too long to be a path.
+    for file in _data_files(path, format, options) if os.path.isdir(path) else [path]:  # noqa: PTH112
+        with open_source(file, options) as source:
+            yield from _stream_source(source, format)
 
 
 def _data_files(folder: Path, format: Format | None, options: ReadOptions) -> list[Path]:
@@ -94,12 +100,7 @@ def _data_files(folder: Path, format: Format | None, options: ReadOptions) -> li
     return files
 
 
-def _stream_lines(
-    lines: Iterable[bytes], path: Path | None, format: Format | None, options: ReadOptions
-) -> Iterator[Example]:
-    source = Source(lines, path, options)
-    if source.is_empty:
-        raise DataError(f"{source.name} is empty")
+def _stream_source(source: Source, format: Format | None) -> Iterator[Example]:
     examples = (format or detect_format(source)).read(source)
     first = next(examples, None)
     if first is None:

@@ -3,6 +3,7 @@
 import itertools
 import logging
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,13 +46,15 @@ class Source:
         start = _first_lines(rest)
         self._binary_lines = itertools.chain(start, rest)
         self.head = b"".join(start)[:_HEAD_BYTES].decode("utf-8-sig", "replace").lstrip()
-        self.is_empty = not self.head and sum(map(len, start)) < _HEAD_BYTES
+        if not self.head and sum(map(len, start)) < _HEAD_BYTES:
+            raise DataError(f"{self.name} is empty")
 
     def at(self, line: int) -> str:
         return f"{self.name}, line {line}"
 
     def data(self) -> bytes:
-        return b"".join(self._binary_lines)
+        """Everything at once, for a parser that does its own decoding."""
+        return b"".join(self._binary_lines).lstrip()
 
     def lines(self) -> Iterator[str]:
         """Each line with its ending. Decoding line by line keeps the records before a bad byte."""
@@ -70,6 +73,15 @@ class Source:
         for number, line in enumerate(self.lines(), 1):
             if line.strip():
                 yield self.at(number), line.rstrip("\r\n")
+
+
+@contextmanager
+def open_source(path: Path, options: ReadOptions | None = None) -> Iterator[Source]:
+    try:
+        with path.open("rb") as lines:
+            yield Source(lines, path, options or ReadOptions())
+    except OSError as error:
+        raise DataError(f"{str(path)[:300]}: {error.strerror}") from None
 
 
 def _first_lines(lines: Iterator[bytes]) -> list[bytes]:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from defusedxml import DefusedXmlException, ElementTree
-
 from graphwriter.data.example import Example
 from graphwriter.data.readers.formats import file_format
 from graphwriter.data.readers.source import Source
+from graphwriter.data.readers.xml_document import parse_xml
 from graphwriter.data.validation import make_example
 from graphwriter.errors import DataError
 
@@ -51,11 +50,7 @@ def read_webnlg(source: Source) -> Iterator[Example]:
 
 
 def _entries(source: Source) -> list[Element]:
-    try:
-        root = ElementTree.fromstring(source.data().lstrip())
-    except (ElementTree.ParseError, LookupError, DefusedXmlException, ValueError) as error:
-        cause = "XML entities are not expanded" if isinstance(error, DefusedXmlException) else error
-        raise DataError(f"{source.name}: not readable as XML: {cause}") from None
+    root = parse_xml(source.data(), source.name)
     entries = root.findall(".//{*}entry") or ([root] if root.tag == "entry" else [])
     if not entries:
         raise DataError(f"{source.name}: no WebNLG <entry> elements")

@@ -1,0 +1,158 @@
+"""CSV, TSV and `subject | predicate | object` lines, as spreadsheets save them and people type them."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+
+from graphwriter.data.example import Example, Triple
+from graphwriter.data.readers.formats import file_format
+from graphwriter.data.readers.rows import column_roles, examples_from_rows, names_a_triple
+from graphwriter.data.readers.source import Source
+from graphwriter.errors import DataError
+
+Row = tuple[str, list[str]]
+
+_TOP_ROWS = 30  # The header, and the evidence for a delimiter, are looked for in these.
+_EXCEL_HINT = re.compile(r"sep=.\s*")
+_MARKDOWN_RULE = re.compile(r"\s*\|?(?:\s*:?-{3,}:?\s*\|?)+\s*$")
+
+
+@file_format("csv", ".csv", signature=r"(?m)(?:.*\n){0,30}?[^,;\n]*[,;][^,;\n]*[,;]", priority=-3)
+def read_csv(source: Source) -> Iterator[Example]:
+    return _read_table(source, ",;\t|")
+
+
+@file_format("tsv", ".tsv", ".tab", signature=r"(?:.*\n){0,30}?[^\t\n|]*\t[^\t\n|]*\t", priority=-1)
+def read_tsv(source: Source) -> Iterator[Example]:
+    return _read_table(source, "\t,;|")
+
+
+@file_format("pipe", ".txt", ".psv", signature=r"(?:.*\n){0,30}?[^|\n]*\|[^|\n]*\|", priority=-2)
+def read_pipes(source: Source) -> Iterator[Example]:
+    return _read_table(source, "|\t,;")
+
+
+def split_rows(source: Source, delimiters: str, width: int) -> list[Row]:
+    """The rows that are not blank, split at whichever delimiter best gives `width` columns."""
+    lines = list(source.lines())
+    top = list(itertools.islice(filter(str.strip, lines), _TOP_ROWS))
+    delimiter = max(delimiters, key=lambda delimiter: _fit(top, delimiter, width))
+    rows = _csv_rows(lines, delimiter, source) if delimiter in ",;" else _typed_rows(lines, delimiter, source)
+    return [(origin, cells) for origin, cells in rows if any(cells) and not _EXCEL_HINT.fullmatch(cells[0])]
+
+
+def _fit(lines: list[str], delimiter: str, width: int) -> tuple[bool, int, bool]:
+    """A header settles it, then the number of rows that fit. Names hold commas far more often than tabs."""
+    try:
+        rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        rows = []
+    fitting = sum(_filled(row) >= width for row in rows)
+    return any(map(names_a_triple, rows)), fitting, fitting > 0 and delimiter != ","
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _csv_rows(lines: list[str], delimiter: str, source: Source) -> Iterator[Row]:
+    # The csv module refuses spaces after a closing quote, unless it also lets an unclosed quote pass.
+    padding = re.compile(rf'(?<=[^"{delimiter}\s]") +(?={re.escape(delimiter)}|\r?$)')
+    tidy = (padding.sub("", line) for line in lines)
+    reader = csv.reader(tidy, delimiter=delimiter, skipinitialspace=True, strict=True)
+    start = 1
+    try:
+        for cells in reader:
+            yield source.at(start), [cell.strip() for cell in cells]
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise DataError(
+            f'{source.at(start)}: {error}. A value that starts with " must end with one, '
+            'and a " inside it is written ""'
+        ) from None
+
+
+def _typed_rows(lines: list[str], delimiter: str, source: Source) -> list[Row]:
+    """Spreadsheets quote values between tabs too, but people and scripts leave quotes as they are."""
+    if delimiter == "|":
+        lines = ["" if _MARKDOWN_RULE.match(line) else line for line in lines]
+    try:
+        return list(_csv_rows(lines, delimiter, source))
+    except DataError:
+        cells = ([cell.strip() for cell in line.split(delimiter)] for line in lines)
+        return [(source.at(number), row) for number, row in enumerate(cells, 1)]
+
+
+def _read_table(source: Source, delimiters: str) -> Iterator[Example]:
+    rows = split_rows(source, delimiters, width=3)
+    header, body = _header_and_body(_without_comments(rows, source), source)
+    columns = [n for n, name in enumerate(header) if name]
+    _refuse_shifted_rows(header, body)
+    table = [(origin, [cells[n] if n < len(cells) else "" for n in columns]) for origin, cells in body]
+    names = [header[n] for n in columns]
+    _refuse_swallowed_rows(table, names)
+    return examples_from_rows(names, table, source.name, source.options)
+
+
+def _without_comments(rows: list[Row], source: Source) -> list[Row]:
+    kept = [(origin, cells) for origin, cells in rows if not (cells[0][:1] == "#" and _filled(cells) < 3)]
+    if len(kept) < len(rows):
+        source.options.notice(source.name, "left out comment lines, which start with #")
+    return kept
+
+
+def _header_and_body(rows: list[Row], source: Source) -> tuple[list[str], list[Row]]:
+    for position, (origin, cells) in enumerate(rows[:_TOP_ROWS]):
+        if header := _as_header(cells, first=position == 0):
+            if any(_filled(above) >= _filled(header) for _, above in rows[:position]):
+                raise DataError(f"{origin}: this header has rows of values above it. Move it to the top")
+            if position:
+                source.options.notice(origin, "left out the lines above this header")
+            # Files that were joined repeat their header.
+            return header, [row for row in rows[position + 1 :] if row[1] != cells]
+    margin = min((next(n for n, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
+    for origin, cells in rows:
+        if any(cells[margin + 3 :]) or len(cells) < margin + 3:
+            raise DataError(
+                f"{origin}: expected subject, predicate and object, but found {_filled(cells)} "
+                f"value(s): {', '.join(repr(cell[:30]) for cell in cells[:6] if cell)}. Put a value that holds "
+                "the separator in double quotes. Further columns need a header, such as "
+                "id,subject,predicate,object,text"
+            )
+    return [""] * margin + list(Triple._fields), rows
+
+
+def _as_header(cells: list[str], first: bool) -> list[str] | None:
+    if names_a_triple(cells):
+        return cells
+    # Two known names in their usual places mark a header whose third name is the user's own.
+    known = column_roles(cells)
+    in_place = sum(known.get(role) == n and len(cells[n]) > 1 for n, role in enumerate(Triple._fields))
+    return list(Triple._fields) if first and len(cells) == 3 and in_place == 2 else None
+
+
+def _refuse_shifted_rows(header: list[str], body: list[Row]) -> None:
+    """An unquoted separator inside a value moves the rest of its row to the right."""
+    # A row index, as pandas and R write it, is a first column with no name.
+    allowed = {0, *(n for n, name in enumerate(header) if name)}
+    # Where the last column may be empty, a shifted row shows only by having one cell more than the others.
+    last_is_optional = column_roles(header)["object"] < len(header) - 1
+    usual = max(len(header), min((len(cells) for _, cells in body), default=0))
+    for origin, cells in body:
+        is_shifted = last_is_optional and len(cells) > usual and cells[len(header) - 1]
+        if is_shifted or any(cell for n, cell in enumerate(cells) if n not in allowed):
+            raise DataError(
+                f"{origin}: more values than the columns {', '.join(filter(None, header))}. "
+                "Put a value that holds the separator in double quotes, and name every column"
+            )
+
+
+def _refuse_swallowed_rows(table: list[Row], header: list[str]) -> None:
+    """An unclosed quote takes in the rows below it, up to the next quote."""
+    roles = column_roles(header)
+    for origin, cells in table:
+        for role in Triple._fields:
+            _, *later_lines = cells[roles[role]].splitlines() or [""]
+            if any(line.count(delimiter) >= 2 for line in later_lines for delimiter in ",;\t|"):
+                raise DataError(f'{origin}: the {role} starts with a " that is not closed on its line')
