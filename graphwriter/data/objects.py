@@ -4,7 +4,7 @@ import itertools
 import os
 import reprlib
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any
 
 from graphwriter.data.example import Example, Triple
@@ -50,7 +50,7 @@ def as_examples(data: Any) -> Iterator[Example]:
         items = iter(data)
         first = list(itertools.islice(items, 1))
         if first and (_is_one_triple(first[0]) or isinstance(first[0], str)):
-            yield from _graphs([*first, *items], "the graph", options)
+            yield from _graphs(data if isinstance(data, Set) else [*first, *items], "the graph", options)
         else:
             for number, graph in enumerate(itertools.chain(first, items), 1):
                 yield _one_graph(graph, f"graph {number}", options)
@@ -110,7 +110,7 @@ def _graphs(graph: Any, origin: str, options: ReadOptions) -> Iterable[Example]:
         rows = ((f"{origin}, triple {n}", row) for n, row in enumerate(triples, 1))
         return examples_from_records(rows, origin, options)
     # A set's order changes from run to run, and the text would change with it.
-    return [make_example(origin, sorted(triples, key=str) if isinstance(graph, set | frozenset) else triples)]
+    return [make_example(origin, sorted(triples, key=str) if isinstance(graph, Set) else triples)]
 
 
 def _from_frame(frame: Any, origin: str, options: ReadOptions) -> Iterator[Example]:
@@ -164,8 +164,8 @@ def _from_dgl(graph: Any, origin: str) -> Example:
         listed = by_type.get(kind)
         if listed is None or len(listed) != graph.num_nodes(kind):
             raise DataError(
-                f"{origin}: a DGL graph holds only numbers. Set graph.entity_names to a list with a name for "
-                f"each of its {graph.num_nodes(kind)} nodes of type {kind!r}, or to a dict of lists by node type"
+                f"{origin}: a DGL graph holds only numbers. Set graph.entity_names to a list with a name "
+                f"for each of its {graph.num_nodes(kind)} nodes, or to a dict of such lists by node type"
             )
         names[kind] = [as_label(name, "name of a node", origin) for name in listed]
     triples = []
@@ -184,7 +184,8 @@ def _dgl_predicates(graph: Any, relation: tuple[str, str, str], origin: str) -> 
     if relation[1] != "_E" or not count:
         return [relation[1]] * count
     fields = graph.edges[relation].data
-    ids = next((fields[name].flatten().tolist() for name in _DGL_RELATION_FIELDS if name in fields), [])
+    present = [fields[name] for name in _DGL_RELATION_FIELDS if name in fields]
+    ids: list[int] = present[0].flatten().tolist() if present else []
     names = dict(enumerate(getattr(graph, "relation_names", ())))
     if len(ids) != count or not names.keys() >= set(ids):
         raise DataError(

@@ -11,9 +11,10 @@ from graphwriter.data.example import Example, Triple
 from graphwriter.data.limits import check_label
 from graphwriter.errors import DataError
 
-# Output is one line a graph, so no name may hold a line break.
-_LINE_BREAK = re.compile("[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+# Output is one line a graph, and a no-break space would make two entities of one name.
+_SPACE_LIKE = re.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\xa0\u2028\u2029]")
+# NUL, the escape that starts a terminal's colour codes, and half of a surrogate pair.
+_NOT_TEXT = re.compile(r"[\0\x1b\ud800-\udfff]")
 
 
 def is_scalar(value: object) -> bool:
@@ -30,15 +31,18 @@ def as_text(value: object, role: str, origin: str) -> str:
     """A value as it is printed, on one line. A missing value gives the empty string."""
     if not isinstance(value, str):
         value = _spell(value, role, origin)
-    if _SURROGATE.search(value):
-        raise DataError(f"{origin}: the {role} {reprlib.repr(value)} holds half of a Unicode surrogate pair")
-    return " ".join(filter(None, map(str.strip, _LINE_BREAK.split(value))))
+    if stray := _NOT_TEXT.search(value):
+        raise DataError(f"{origin}: the {role} {reprlib.repr(value)} holds {stray[0]!r}, which is not text")
+    return " ".join(filter(None, map(str.strip, _SPACE_LIKE.split(value))))
 
 
 def _spell(value: object, role: str, origin: str) -> str:
     if getattr(value, "ndim", None) == 0 and hasattr(value, "item"):
+        # At its usual precision of nanoseconds, a NumPy date would come out as a number.
+        scalar: Any = value
+        scalar = scalar.astype("datetime64[us]") if type(value).__name__ == "datetime64" else scalar
         # A NumPy number prints in its own precision: float32 0.1 is "0.1".
-        value = value if isinstance(value, numbers.Number) else value.item()
+        value = scalar if isinstance(scalar, numbers.Number) else scalar.item()
     if isinstance(value, bool):
         return str(value).lower()
     if not (value is None or isinstance(value, str | numbers.Number | datetime.date | datetime.time)):

@@ -63,9 +63,9 @@ class Source:
             try:
                 text = line.decode("utf-8-sig")
             except UnicodeDecodeError:
-                text = None
-            if text is None or "\0" in text:
-                raise DataError(f"{self.at(number)}: this is not UTF-8 text. Save the file as UTF-8")
+                raise DataError(f"{self.at(number)}: not UTF-8 text. Save the file as UTF-8") from None
+            if "\0" in text:
+                raise DataError(f"{self.at(number)}: holds a NUL byte. Save the file as plain UTF-8 text")
             yield text
 
     def filled_lines(self) -> Iterator[tuple[str, str]]:

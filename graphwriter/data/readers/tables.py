@@ -14,8 +14,8 @@ from graphwriter.errors import DataError
 Row = tuple[str, list[str]]
 
 _TOP_ROWS = 30  # The header, and the evidence for a delimiter, are looked for in these.
-_EXCEL_HINT = re.compile(r"sep=.\s*")
-_MARKDOWN_RULE = re.compile(r"\s*\|?(?:\s*:?-{3,}:?\s*\|?)+\s*$")
+# Excel's `sep=;` line, a Markdown fence, and the rule under a Markdown table's header.
+_DECORATION = re.compile(r"sep=.|```\w*|(?=.*---)[-|: ]+")
 
 
 @file_format("csv", ".csv", signature=r"(?m)(?:.*\n){0,30}?[^,;\n]*[,;][^,;\n]*[,;]", priority=-3)
@@ -35,21 +35,29 @@ def read_pipes(source: Source) -> Iterator[Example]:
 
 def split_rows(source: Source, delimiters: str, width: int) -> list[Row]:
     """The rows that are not blank, split at whichever delimiter best gives `width` columns."""
-    lines = list(source.lines())
+    lines = ["\n" if _DECORATION.fullmatch(line.strip()) else line for line in source.lines()]
     top = list(itertools.islice(filter(str.strip, lines), _TOP_ROWS))
-    delimiter = max(delimiters, key=lambda delimiter: _fit(top, delimiter, width))
+    fits = {delimiter: _fit(top, delimiter, width) for delimiter in delimiters}
+    delimiter, *rivals = (delimiter for delimiter, fit in fits.items() if fit == max(fits.values()))
+    # Names hold commas too often for a comma to win a tie.
+    if delimiter == "," and rivals and fits[delimiter][1]:
+        raise DataError(
+            f"{source.name}: both ',' and {rivals[0]!r} could be the separator. "
+            "Add a header line, or put the values in double quotes"
+        )
     rows = _csv_rows(lines, delimiter, source) if delimiter in ",;" else _typed_rows(lines, delimiter, source)
-    return [(origin, cells) for origin, cells in rows if any(cells) and not _EXCEL_HINT.fullmatch(cells[0])]
+    return [(origin, cells) for origin, cells in rows if any(cells)]
 
 
 def _fit(lines: list[str], delimiter: str, width: int) -> tuple[bool, int, bool]:
-    """A header settles it, then the number of rows that fit. Names hold commas far more often than tabs."""
+    """A header settles it, then the number of rows that fit, then whether quoted values stay whole."""
     try:
         rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
     except csv.Error:
         rows = []
-    fitting = sum(_filled(row) >= width for row in rows)
-    return any(map(names_a_triple, rows)), fitting, fitting > 0 and delimiter != ","
+    fitting = [row for row in rows if _filled(row) >= width]
+    splits_quotes = any(cell.count('"') % 2 for row in fitting for cell in row)
+    return any(map(names_a_triple, rows)), len(fitting), not splits_quotes
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -75,8 +83,6 @@ def _csv_rows(lines: list[str], delimiter: str, source: Source) -> Iterator[Row]
 
 def _typed_rows(lines: list[str], delimiter: str, source: Source) -> list[Row]:
     """Spreadsheets quote values between tabs too, but people and scripts leave quotes as they are."""
-    if delimiter == "|":
-        lines = ["" if _MARKDOWN_RULE.match(line) else line for line in lines]
     try:
         return list(_csv_rows(lines, delimiter, source))
     except DataError:
@@ -113,13 +119,15 @@ def _header_and_body(rows: list[Row], source: Source) -> tuple[list[str], list[R
             return header, [row for row in rows[position + 1 :] if row[1] != cells]
     margin = min((next(n for n, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
     for origin, cells in rows:
-        if any(cells[margin + 3 :]) or len(cells) < margin + 3:
-            raise DataError(
-                f"{origin}: expected subject, predicate and object, but found {_filled(cells)} "
-                f"value(s): {', '.join(repr(cell[:30]) for cell in cells[:6] if cell)}. Put a value that holds "
-                "the separator in double quotes. Further columns need a header, such as "
-                "id,subject,predicate,object,text"
+        if any(cells[margin + 3 :]) or len(cells) < margin + 3 or _filled(cells) == 1:
+            found = ", ".join(repr(cell[:30]) for cell in cells[:8] if cell)
+            advice = (
+                "Put a value that holds the separator in double quotes. Further columns need a header, "
+                "such as id,subject,predicate,object,text"
+                if _filled(cells) > 3
+                else "A title or comment line must start with #"
             )
+            raise DataError(f"{origin}: expected subject, predicate and object, but found {found}. {advice}")
     return [""] * margin + list(Triple._fields), rows
 
 

@@ -29,7 +29,7 @@ def printed_name(name: str) -> str:
     return name.replace("_", " ").strip()
 
 
-@file_format("webnlg", ".xml", signature=r"(?s)<.*<(?:benchmark|entries|entry)[\s>]")
+@file_format("webnlg", ".xml", signature=r"(?s)<.*<(?:benchmark|entries|entry)[\s>]", priority=-1)
 def read_webnlg(source: Source) -> Iterator[Example]:
     entries = _entries(source)
     language = _text_language(entries, source)

@@ -42,7 +42,7 @@ def _items(start: Term, members: dict[Term, list[Term]]) -> Iterator[Term]:
 
 
 def name_blank_nodes(statements: list[Statement], names: Names) -> tuple[dict[Term, str], set[Statement]]:
-    """A distinct name for each blank node that something is said about, and the statements that the names imply.
+    """A distinct name for each blank subject, and the statements that those names make redundant.
 
     A statement that leads to a node must come before the node's own.
     """

@@ -19,7 +19,7 @@ _BOOKKEEPING = "of bookkeeping"
 _OTHER_LANGUAGE = "in other languages (choose one with --language)"
 _OTHER_ENTITY = "about other entities (choose one with --entity)"
 _NAMELESS = "with a bare identifier or an empty value (name identifiers with --labels)"
-_TOO_LONG = f"with a value over the limit of {MAX_LABEL_CHARACTERS:,} characters (never kept)"
+_TOO_LONG = f"with a value over the limit of {MAX_LABEL_CHARACTERS:,} characters"
 
 
 def describe(statements: list[Statement], origin: str, options: ReadOptions) -> Example:
@@ -90,7 +90,7 @@ class _Selection:
         reasons = [f"{count:,} {reason}" for reason, count in self.left_out.most_common() if count > 0]
         if not reasons:
             return ""
-        advice = "" if keep_all else ". --keep-all keeps them"
+        advice = "" if keep_all else ". --keep-all keeps bookkeeping, every language and bare identifiers"
         return (
             f"left out {self.left_out.total():,} of {self._total:,} statements: {'; '.join(reasons)}{advice}"
         )
