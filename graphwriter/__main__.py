@@ -1,0 +1,3 @@
+from graphwriter.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,100 @@
+"""What each command does."""
+
+import itertools
+import json
+import logging
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import graphwriter as gw
+from graphwriter.config import preset_config
+from graphwriter.data.corpora import validation_split
+from graphwriter.data.predicates import predicate_words
+from graphwriter.data.readers import read, stream
+from graphwriter.errors import ConfigError, DataError
+
+logger = logging.getLogger("graphwriter")
+_READING = ("format", "language", "entity", "labels", "keep_all")
+_SEARCH = ("raw", "phrases", "beam_size", "length_penalty", "sample", "temperature", "seed")
+
+
+def _given(arguments: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def train(arguments: Namespace) -> None:
+    settings = dict(arguments.set) | _given(arguments, ("encoder", "decoder", "objective", "epochs", "seed"))
+    # A misspelt setting is reported before any data is read.
+    preset_config(arguments.preset or "default", **settings)
+    reading = _given(arguments, _READING)
+    valid = arguments.valid or validation_split(arguments.data)
+    gw.train(
+        stream(arguments.data, **reading),
+        valid=None if valid is None else stream(valid, **reading),
+        **_given(arguments, ("out", "preset", "init", "resume", "device")),
+        **settings,
+    )
+    logger.info("Saved the model in %s", arguments.out)
+
+
+def generate(arguments: Namespace) -> None:
+    writer = gw.load(arguments.model, device=arguments.device)
+    examples = stream(arguments.data, **_given(arguments, _READING))
+    for description in writer.stream(examples, **_given(arguments, _SEARCH)):
+        line = json.dumps(description.to_json(), ensure_ascii=False) if arguments.json else description.text
+        print(" ".join(line.splitlines()), flush=True)
+
+
+def evaluate(arguments: Namespace) -> None:
+    examples = read(arguments.data, **_given(arguments, _READING))
+    metrics = _given(arguments, ("metrics",))
+    if arguments.predictions is None:
+        writer = gw.load(arguments.model, device=arguments.device)
+        report = writer.evaluate(examples, **metrics, **_given(arguments, _SEARCH))
+    else:
+        texts = _read_predictions(Path(arguments.predictions))
+        report = gw.score_texts(texts, examples, is_known=_training_predicates(arguments.data), **metrics)
+    print(json.dumps(report.to_json(), indent=2) if arguments.json else report)
+
+
+def _read_predictions(path: Path) -> list[str]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return [line.strip() for line in file]
+    except UnicodeDecodeError as error:
+        raise DataError(f"{path}: not UTF-8 text: {error}") from error
+
+
+def _training_predicates(data: str) -> Callable[[str], bool] | None:
+    """A system scored on WebNLG is taken to know the predicates of that release's training split."""
+    corpus = data.partition(":")[0]
+    if corpus not in ("webnlg2017", "webnlg2020"):
+        return None
+    known = {predicate_words(triple.predicate) for example in stream(corpus) for triple in example.triples}
+    return lambda predicate: predicate_words(predicate) in known
+
+
+def inspect(arguments: Namespace) -> None:
+    from graphwriter.data.summary import summarise
+
+    config = preset_config(arguments.preset or "default", **dict(arguments.set))
+    print(summarise(read(arguments.data, **_given(arguments, _READING)), config))
+
+
+def plot(arguments: Namespace) -> None:
+    if Path(arguments.out).suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise ConfigError(f"{arguments.out}: the name must end in .png, .svg or .pdf")
+    if arguments.kind == "training":
+        figure = gw.plots.plot_training(arguments.data)
+    else:
+        examples = stream(arguments.data, **_given(arguments, _READING))
+        example = next(itertools.islice(examples, max(0, arguments.index - 1), None), None)
+        if example is None or arguments.index < 1:
+            raise DataError(f"{arguments.data} has no graph {arguments.index}; they count from 1")
+        if arguments.kind == "graph":
+            figure = gw.plots.plot_graph(example)
+        else:
+            figure = gw.load(arguments.model, device=arguments.device).explain(example).plot(arguments.kind)
+    figure.savefig(arguments.out)

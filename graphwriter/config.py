@@ -1,0 +1,198 @@
+"""Every setting of a model and of its training, and the presets that name sets of them."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from graphwriter.errors import ConfigError, unknown_name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """The defaults are the `default` preset. docs/models.md explains each setting."""
+
+    # What the model reads and copies
+    copy: str = "entities"
+    delexicalise: bool = False
+    permutations: int = 0
+    shortcut_edges: bool = True
+    predicate_words: bool = True
+    track_copies: bool = True
+    hide_rate: float = 0.2
+    title: bool = True
+    min_count: int = 2
+    max_vocabulary: int = 20_000
+
+    # The network
+    encoder: str = "graph-transformer"
+    decoder: str = "lstm"
+    dim: int = 192
+    embedding_dim: int = 0
+    heads: int = 4
+    encoder_layers: int = 3
+    decoder_layers: int = 2
+    phrase_layers: int = 1
+    feed_forward_ratio: int = 2
+    attention: str = "dot"
+    input_feeding: bool = False
+    coverage_weight: float = 0.0
+    tie_embeddings: bool = True
+    dropout: float = 0.1
+
+    # The objective
+    objective: str = "mle"
+    label_smoothing: float = 0.1
+    pretrain_epochs: int = 2
+    generator_steps: int = 1
+    helper_steps: int = 1
+    gradient: str = "step"
+    judger_scale: float = 1.0
+    judger: str = ""
+    rollouts: int = 2
+    rollout_points: int = 4
+
+    # Training
+    epochs: int = 20
+    learning_rate: float = 2e-3
+    warmup: float = 0.05
+    decay: bool = True
+    weight_decay: float = 0.05
+    clip_norm: float = 1.0
+    batch_tokens: int = 1500
+    batch_size: int = 32
+    patience: int = 8
+    valid_graphs: int = 500
+    precision: str = "auto"
+    seed: int = 0
+
+    # Search
+    beam_size: int = 4
+    length_penalty: float = 1.0
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            _check_setting(name, value)
+        if self.dim % math.lcm(2, self.heads):
+            raise ConfigError(f"dim={self.dim} must be even and a multiple of heads={self.heads}")
+        if self.tie_embeddings and self.word_dim != self.dim:
+            raise ConfigError("tie_embeddings needs embedding_dim equal to dim")
+        if self.track_copies and self.copy != "entities":
+            raise ConfigError("track_copies follows copied entities: set copy=entities or track_copies=false")
+        if self.attention == "additive" and not self.input_feeding:
+            raise ConfigError("additive attention runs step by step: set input_feeding=true")
+        if self.coverage_weight and self.attention != "additive":
+            raise ConfigError("coverage is part of additive attention: set attention=additive")
+
+    @property
+    def word_dim(self) -> int:
+        return self.embedding_dim or self.dim
+
+    @property
+    def architecture(self) -> dict[str, Any]:
+        """The settings that fix the shapes and the meaning of the weights."""
+        return {name: getattr(self, name) for name in _ARCHITECTURE} | {
+            "hides": self.hide_rate > 0,
+            "covers": self.coverage_weight > 0,
+        }
+
+    def replace(self, **settings: Any) -> "Config":
+        """A copy with other settings. Strings are converted, so `--set` can pass them as typed."""
+        return dataclasses.replace(self, **{name: _convert(name, value) for name, value in settings.items()})
+
+    def widened(self, scale: float) -> "Config":
+        unit = math.lcm(2, self.heads)
+        dim = max(1, round(self.dim * scale / unit)) * unit
+        return self.replace(dim=dim, embedding_dim=0 if self.tie_embeddings else self.embedding_dim)
+
+
+_TYPES = {setting.name: type(setting.default) for setting in dataclasses.fields(Config)}
+_CHOICES = {
+    "copy": ("entities", "words", "none"),
+    "attention": ("dot", "additive"),
+    "gradient": ("step", "sequence"),
+    "precision": ("auto", "fp32", "bf16"),
+}
+_ARCHITECTURE = (
+    *("copy", "delexicalise", "shortcut_edges", "predicate_words", "track_copies", "title"),
+    *("encoder", "decoder", "dim", "word_dim", "heads", "encoder_layers", "decoder_layers", "phrase_layers"),
+    *("feed_forward_ratio", "attention", "input_feeding", "tie_embeddings"),
+)
+_FRACTIONS = {"hide_rate", "dropout", "label_smoothing", "warmup"}
+_MAY_BE_ZERO = _FRACTIONS | {
+    *("permutations", "embedding_dim", "coverage_weight", "pretrain_epochs"),
+    *("weight_decay", "patience", "seed", "length_penalty"),
+}
+
+
+def _convert(name: str, value: Any) -> Any:
+    if name not in _TYPES:
+        raise unknown_name("setting", name, _TYPES)
+    kind = _TYPES[name]
+    if kind is float and type(value) is int:
+        return float(value)
+    if isinstance(value, str):
+        try:
+            return {"true": True, "false": False}[value.lower()] if kind is bool else kind(value)
+        except (KeyError, ValueError):
+            pass  # _check_setting reports it
+    return value
+
+
+def _check_setting(name: str, value: Any) -> None:
+    kind = _TYPES[name]
+    if type(value) is not kind and not (kind is float and type(value) is int):
+        wanted = {bool: "true or false", int: "a whole number", float: "a number", str: "a name"}[kind]
+        raise ConfigError(f"{name} must be {wanted}, not {value!r}")
+    if name in _CHOICES and value not in _CHOICES[name]:
+        raise unknown_name(name, value, _CHOICES[name])
+    if kind in (int, float):
+        if not 0 <= value < math.inf or (value == 0 and name not in _MAY_BE_ZERO):
+            raise ConfigError(f"{name} must be {'0 or more' if name in _MAY_BE_ZERO else 'above 0'}: {value}")
+        if name in _FRACTIONS and value >= 1:
+            raise ConfigError(f"{name} must be below 1: {value}")
+
+
+_PUBLISHED = {
+    "shortcut_edges": False,
+    "predicate_words": False,
+    "track_copies": False,
+    "hide_rate": 0.0,
+    "tie_embeddings": False,
+    "input_feeding": True,
+    "decoder_layers": 1,
+    "label_smoothing": 0.0,
+    "weight_decay": 0.0,
+    "learning_rate": 1e-3,
+}
+_SEQ2SEQ = _PUBLISHED | {
+    "encoder": "lstm",
+    "encoder_layers": 1,
+    "copy": "none",
+    "delexicalise": True,
+    "permutations": 2,
+    "dim": 128,
+    "embedding_dim": 64,
+    "attention": "additive",
+    "dropout": 0.0,
+    "batch_tokens": 6400,
+    "warmup": 0.0,
+    "decay": False,
+}
+
+PRESETS: Mapping[str, Mapping[str, Any]] = {
+    "default": {},
+    "graphwriter": _PUBLISHED
+    | {"dim": 500, "encoder_layers": 6, "phrase_layers": 2, "feed_forward_ratio": 4}
+    | {"batch_size": 32, "batch_tokens": 4000, "valid_graphs": 100},
+    "seq2seq": _SEQ2SEQ,
+    "pointer-generator": _SEQ2SEQ | {"copy": "words", "coverage_weight": 1.0},
+    "neural-wikipedian": _SEQ2SEQ | {"encoder": "feed-forward"},
+}
+
+
+def preset_config(preset: str = "default", **settings: Any) -> Config:
+    if preset not in PRESETS:
+        raise unknown_name("preset", preset, PRESETS)
+    return Config().replace(**{**PRESETS[preset], **settings})

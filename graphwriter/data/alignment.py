@@ -1,0 +1,141 @@
+"""Learn a `Lexicon` by aligning each word of the training texts with what explains it.
+
+A word can be explained by one of the graph's predicates ("born"), by one of its entities ("American"),
+or by its category ("dish"). Only the first kind is safe to use about another subject.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from graphwriter.data import english
+from graphwriter.data.codec import Codec, predicate_symbol
+from graphwriter.data.forms import is_entity
+from graphwriter.data.lexicon import Lexicon
+from graphwriter.data.predicates import wording
+from graphwriter.data.tokens import GLUE, Form, Piece, ends_sentence, is_punctuation, plain
+from graphwriter.data.values import value_kind
+from graphwriter.data.view import View, is_placeholder
+
+Texts = Sequence[tuple[View, list[Piece]]]
+
+_ITERATIONS = 6
+# Added to each cause's count of texts, so that one seen in few texts explains little.
+_CAUTION = 10
+# A cue accounts for at least this many of a predicate's texts, and this share of them.
+_CUE_COUNT, _CUE_SHARE = 1.5, 0.015
+_NEEDS_CUE_SHARE = 0.9
+# Outside English, a word in this share of the texts is taken for a function word.
+_COMMON_SHARE = 0.1
+_ASSERTING = english.GENDERED | english.NUMBER_WORDS | english.UNITS
+
+
+def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
+    """What `codec.lexicon` already holds is kept, so that fine-tuning forgets no predicate."""
+    before = codec.lexicon
+    frequency = Counter(word for _, pieces in texts for word in {plain(p) for p in pieces if isinstance(p, str)})
+    is_english = sum(frequency[word] for word in english.FUNCTION_WORDS) > len(texts) / 2
+    if is_english:
+        neutral = set(english.FUNCTION_WORDS | english.CONNECTIVES | {"'s", "’s"}) - _ASSERTING
+    else:
+        neutral = {word for word, count in frequency.items() if count > _COMMON_SHARE * len(texts)}
+    neutral |= {word for word in frequency if is_punctuation(word) and word in ",.;:()'’\"-，。、；：《》（）«»—"}
+    ids = _common_word_ids(codec, texts)
+    cues = _align(texts, {word for word in ids if word not in neutral and word not in _ASSERTING})
+    value_kinds = {symbol: set(kinds) for symbol, kinds in before.value_kinds.items()}
+    for view, _ in texts:
+        for _, predicate, value in view.example.triples:
+            value_kinds.setdefault(predicate_symbol(predicate), set()).add(int(value_kind(value)))
+    per_node = [len(pieces) / max(1, len(view.example.entities) + len(view.triples)) for view, pieces in texts]
+
+    def word_ids(words: set[str], known: list[int]) -> list[int]:
+        return sorted({*known, *(index for word in words for index in ids.get(word, ()))})
+
+    return Lexicon(
+        tokens_per_node=max(before.tokens_per_node, float(np.quantile(per_node, 0.99))),
+        longest_text=max(before.longest_text, *(len(pieces) for _, pieces in texts)),
+        states_triples=_states_triples(texts),
+        is_english=is_english,
+        neutral=word_ids(neutral, before.neutral),
+        cues={symbol: word_ids(cues.get(symbol, set()), before.cues.get(symbol, [])) for symbol in value_kinds},
+        needs_cue=before.needs_cue | _needs_cue(texts, cues),
+        value_kinds={symbol: sorted(kinds) for symbol, kinds in value_kinds.items()},
+    )
+
+
+def _states_triples(texts: Texts) -> bool:
+    """An abstract has many entities that are in no triple, and says far more than its graph."""
+    examples = [view.example for view, _ in texts]
+    connected = sum(len({name for s, _, o in example.triples for name in (s, o)}) for example in examples)
+    return connected > 0.8 * sum(len(example.entities) for example in examples)
+
+
+def _common_word_ids(codec: Codec, texts: Texts) -> dict[str, list[int]]:
+    """The ids of each word that is neither a name nor a number, by its lower-case spelling."""
+    lower: Counter[str] = Counter()
+    opening: Counter[str] = Counter()
+    inside: Counter[str] = Counter()
+    for _, pieces in texts:
+        for index, piece in enumerate(pieces):
+            if isinstance(piece, str):
+                word = plain(piece)
+                opens = index == 0 or ends_sentence(pieces[index - 1])
+                (lower if word == piece.strip(GLUE) else opening if opens else inside)[word] += 1
+    ids: dict[str, list[int]] = {}
+    for index, entry in enumerate(codec.words.entries):
+        word = plain(entry)
+        if is_placeholder(word) or any(map(str.isdigit, word)) or inside[word] > lower[word]:
+            continue
+        is_common = lower[word] > 0 or word in english.FUNCTION_WORDS | english.CONNECTIVES
+        if is_common and (word == entry.strip(GLUE) or (opening[word] and entry.strip(GLUE).istitle())):
+            ids.setdefault(word, []).append(index)
+    return ids
+
+
+def _align(texts: Texts, content: set[str]) -> dict[str, set[str]]:
+    """Each predicate's cue words, by IBM Model 1."""
+    causes: dict[tuple[str, str], int] = {}
+    words = {word: index for index, word in enumerate(sorted(content))}
+    uses: Counter[tuple[str, str]] = Counter()
+    links, sizes = [], []
+    for view, pieces in texts:
+        example = view.example
+        predicates = sorted({predicate_symbol(triple.predicate) for triple in example.triples})
+        keys = [("predicate", symbol) for symbol in predicates] + [("entity", name) for name in example.entities]
+        keys += [("category", example.category or "")]
+        uses.update(keys)
+        explanations = [causes.setdefault(key, len(causes)) * len(words) for key in keys]
+        for word in dict.fromkeys(plain(piece) for piece in pieces if isinstance(piece, str)):
+            if word in words:
+                links += [explanation + words[word] for explanation in explanations]
+                sizes.append(len(explanations))
+    if not links:
+        return {}
+    pairs, pair_of_link = np.unique(links, return_inverse=True)
+    cause_of_pair, token_of_link = pairs // len(words), np.repeat(np.arange(len(sizes)), sizes)
+    # Normalised by how often a cause occurs, not by the words it wins, so a rare name cannot claim them all.
+    occurrences = np.array([uses[key] for key in causes])
+    strength = np.ones(len(pairs))
+    for _ in range(_ITERATIONS):
+        weights = strength[pair_of_link]
+        counts = np.bincount(pair_of_link, weights / np.bincount(token_of_link, weights)[token_of_link])
+        strength = counts / (occurrences[cause_of_pair] + _CAUTION)
+    names, spellings = list(causes), list(words)
+    cues: dict[str, set[str]] = {}
+    for pair in pairs[(counts >= _CUE_COUNT) & (strength >= _CUE_SHARE)].tolist():
+        kind, name = names[pair // len(words)]
+        if kind == "predicate":
+            cues.setdefault(name, set()).add(spellings[pair % len(words)])
+    return cues
+
+
+def _needs_cue(texts: Texts, cues: dict[str, set[str]]) -> dict[str, bool]:
+    cued: dict[str, list[bool]] = {}
+    for view, pieces in texts:
+        said = {piece.owner if isinstance(piece, Form) and not is_entity(piece) else plain(piece) for piece in pieces}
+        for triple in view.example.triples:
+            symbol = predicate_symbol(triple.predicate)
+            has_cue = wording(triple).text in said or not said.isdisjoint(cues.get(symbol, ()))
+            cued.setdefault(symbol, []).append(has_cue)
+    return {symbol: sum(hits) >= _NEEDS_CUE_SHARE * len(hits) for symbol, hits in cued.items()}

@@ -1,0 +1,115 @@
+"""Training-time changes that teach a model to state names and predicates it has never seen."""
+
+import dataclasses
+import random
+from collections import Counter
+
+import numpy as np
+
+from graphwriter.data import english
+from graphwriter.data.batch import Pair
+from graphwriter.data.example import Example
+from graphwriter.data.forms import FormKind, is_entity
+from graphwriter.data.predicates import Phrase
+from graphwriter.data.tokens import Form, Piece, plain
+from graphwriter.data.vocabulary import UNKNOWN
+
+_CLAUSE_OPENERS = english.RELATIVES - {"whose", "where"} | {"and", "it", "he", "she", "they"}
+_LONGEST_VERB_PHRASE = 5
+_BEFORE_NOUN = english.ARTICLES | {"its", "his", "her", "their", "whose", "'s", "’s"}
+_AFTER_NOUN = {"of", "for", "is", "was", "are", "were"}
+
+
+def with_verb_phrases(example: Example, pieces: list[Piece]) -> Example | None:
+    """The graph with predicates renamed to the verb phrases that this text states them by.
+
+    Beside "X was born in Y", `birthPlace` becomes "was born in". None if the text offers no such phrase.
+    """
+    objects = Counter(triple.object for triple in example.triples)
+    mentioned: set[str] = set()
+    phrases: dict[tuple[str, str], str] = {}
+    start = 0
+    for index, piece in enumerate(pieces):
+        if isinstance(piece, Form) and is_entity(piece):
+            between = [plain(word) for word in pieces[start:index]]
+            if objects[piece.owner] == 1 and piece.owner not in mentioned and start and _is_verb_phrase(between):
+                phrases |= {(subject, piece.owner): " ".join(between) for subject in mentioned}
+            mentioned.add(piece.owner)
+            start = index + 1
+        elif plain(piece) in _CLAUSE_OPENERS:
+            start = index + 1
+    triples = tuple(
+        triple._replace(predicate=Phrase(phrase))
+        if (phrase := phrases.get((triple.subject, triple.object)))
+        else triple
+        for triple in example.triples
+    )
+    return dataclasses.replace(example, triples=triples) if triples != example.triples else None
+
+
+def _is_verb_phrase(words: list[str]) -> bool:
+    if not 0 < len(words) <= _LONGEST_VERB_PHRASE or not "".join(words).replace(" ", "").isalpha():
+        return False
+    first = words[0].split()[0]
+    is_finite = first in english.AUXILIARIES | english.POSSESSIVES or first in english.PRESENT or first in english.PAST
+    return is_finite and words[-1] != "the" and not set(words) <= english.FUNCTION_WORDS
+
+
+def stands_in_plain_frame(pieces: list[Piece], index: int) -> bool:
+    """Whether a copied predicate stands in words that would fit any other: "its X is", not "in the X of"."""
+    form = pieces[index]
+    assert isinstance(form, Form)
+    if form.kind == FormKind.VERB:
+        return True
+    two_before, before = (["", ""] + [plain(piece) for piece in pieces[max(0, index - 2) : index]])[-2:]
+    after = pieces[index + 1] if index + 1 < len(pieces) else ""
+    return (
+        before in _BEFORE_NOUN
+        and two_before not in english.PREPOSITIONS - {"with"}
+        and (isinstance(after, Form) and two_before in english.POSSESSIVES or plain(after) in _AFTER_NOUN)
+    )
+
+
+def copied_nodes(pair: Pair, pieces: list[Piece]) -> np.ndarray:
+    """[nodes] whether the text copies each node; a predicate counts only in a plain frame."""
+    forms = {
+        piece
+        for index, piece in enumerate(pieces)
+        if isinstance(piece, Form) and (is_entity(piece) or stands_in_plain_frame(pieces, index))
+    }
+    copied = np.zeros(pair.source.structure.size, dtype=bool)
+    for node, _, _, slot in pair.source.pointers.tolist():
+        copied[node] |= pair.source.slots[slot] in forms
+    return copied
+
+
+def obscure(pair: Pair, copied: np.ndarray, rate: float, rng: random.Random) -> Pair:
+    """Hide labels at random, and at random ask for the nodes that the text does copy.
+
+    A name is hidden only if the text copies it. Otherwise the model would learn to make names up.
+    """
+    source = pair.source
+    example = source.view.example
+    entities = len(example.entities)
+    phrases, symbols, wanted = list(source.phrases), source.symbols.copy(), np.zeros_like(copied)
+    insists = rng.random() < 0.5
+    # A graph from a new domain has nothing familiar in it, so some graphs lose far more than others.
+    rate *= rng.choice((0.25, 0.25, 0.5, 3.0))
+
+    def hidden(phrase: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(UNKNOWN if rng.random() < 0.8 else word for word in phrase)
+
+    for node in range(entities):
+        wanted[node] = insists and copied[node]
+        if copied[node] and rng.random() < 1.5 * rate:
+            phrases[node] = hidden(phrases[node])
+    draws = {triple.predicate: rng.random() for triple in example.triples}
+    for index, triple in enumerate(example.triples):
+        node, draw = entities + 2 * index, draws[triple.predicate]
+        asked = insists and copied[node] and (draw < 2.5 * rate or symbols[node] == UNKNOWN)
+        if asked or draw < 0.5 * rate or symbols[node] == UNKNOWN:
+            wanted[node] = asked
+            symbols[node : node + 2] = UNKNOWN
+            if copied[node] and rng.random() < 0.6:
+                phrases[node] = phrases[node + 1] = hidden(phrases[node])
+    return Pair(dataclasses.replace(source, phrases=tuple(phrases), symbols=symbols, wanted=wanted), pair.target)

@@ -1,0 +1,163 @@
+"""Encoded examples as padded tensors, and their grouping by length."""
+
+import dataclasses
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import dgl
+import numpy as np
+import torch
+from torch import Tensor
+
+from graphwriter.data.codec import Codec, Source
+from graphwriter.data.graph import join_structures
+from graphwriter.data.vocabulary import END, PAD, START, UNKNOWN
+
+
+class Pair(NamedTuple):
+    source: Source
+    target: np.ndarray
+
+
+@dataclass(frozen=True)
+class Batch:
+    """B graphs with N nodes in all. Integer tensors are padded with PAD, which is 0.
+
+    Attributes:
+        graph: The batched DGLGraph. It stays on the CPU; `nn.messages.on_device` moves it.
+        phrases: [distinct phrases, words], and `node_phrases` [N], each node's row in it.
+        kinds, symbols, wanted: [N], as in `Source`.
+        nodes: [B, most nodes] the rows of each graph's nodes, with `node_mask`, and `roots` [B].
+        anchors: [B, most nodes] for a relation node, the entity that it points to; else itself.
+        triples: [B, most triples, 3] the rows of subject, forward relation and object, in linear order.
+        pointers: [B, most pointers, 3] position in the encoder's first bank, form kind and slot.
+        unwritable: [B, V + slots] ids that stand for nothing in this graph's text.
+        targets: [B, longest text] ids ending in END. It has no columns when there are no texts.
+    """
+
+    graph: dgl.DGLGraph
+    phrases: Tensor
+    node_phrases: Tensor
+    kinds: Tensor
+    symbols: Tensor
+    wanted: Tensor
+    nodes: Tensor
+    node_mask: Tensor
+    roots: Tensor
+    anchors: Tensor
+    triples: Tensor
+    triple_mask: Tensor
+    sequence: Tensor
+    title: Tensor
+    pointers: Tensor
+    pointer_mask: Tensor
+    slot_words: Tensor
+    unwritable: Tensor
+    targets: Tensor
+    # Packing an LSTM's input takes its lengths on the CPU.
+    phrase_lengths: list[int]
+    sequence_lengths: list[int]
+    title_lengths: list[int]
+
+    def __len__(self) -> int:
+        return len(self.roots)
+
+    def to(self, device: torch.device | str) -> "Batch":
+        tensors = {name: value for name, value in vars(self).items() if isinstance(value, Tensor)}
+        return dataclasses.replace(self, **{name: value.to(device) for name, value in tensors.items()})
+
+
+def collate(codec: Codec, sources: Sequence[Source], targets: Sequence[np.ndarray] = ()) -> Batch:
+    sizes = np.array([source.structure.size for source in sources])
+    offsets = sizes.cumsum() - sizes
+    rows: dict[tuple[int, ...], int] = {}
+    node_phrases = [rows.setdefault(phrase, len(rows)) for source in sources for phrase in source.phrases]
+    node_mask = _mask(sizes)
+    pointer_columns = [1 if codec.reads_sequence else 0, 2, 3]
+    slot_words = pad([source.slot_words for source in sources])
+    return Batch(
+        graph=join_structures([source.structure for source in sources]),
+        phrases=pad(list(rows)),
+        phrase_lengths=[len(phrase) for phrase in rows],
+        node_phrases=torch.tensor(node_phrases),
+        kinds=torch.from_numpy(np.concatenate([source.kinds for source in sources])),
+        symbols=torch.from_numpy(np.concatenate([source.symbols for source in sources])),
+        wanted=torch.from_numpy(np.concatenate([source.wanted for source in sources])),
+        nodes=(torch.from_numpy(offsets)[:, None] + torch.arange(node_mask.shape[1])) * node_mask,
+        node_mask=node_mask,
+        roots=torch.from_numpy(offsets + sizes - 1),
+        anchors=pad([_anchors(source) for source in sources]),
+        triples=pad([_triple_rows(*place) for place in zip(sources, offsets, strict=True)], width=3),
+        triple_mask=_mask([len(source.view.triples) for source in sources]),
+        sequence=pad([source.sequence for source in sources]),
+        sequence_lengths=[len(source.sequence) for source in sources],
+        title=pad([source.title for source in sources]),
+        title_lengths=[len(source.title) for source in sources],
+        pointers=pad([source.pointers[:, pointer_columns] for source in sources], width=3),
+        pointer_mask=_mask([len(source.pointers) for source in sources]),
+        slot_words=slot_words,
+        unwritable=_unwritable(codec, sources, slot_words.shape[1]),
+        targets=pad(targets) if len(targets) else torch.zeros(len(sources), 0, dtype=torch.long),
+    )
+
+
+def collate_pairs(codec: Codec, pairs: Sequence[Pair]) -> Batch:
+    return collate(codec, [pair.source for pair in pairs], [pair.target for pair in pairs])
+
+
+def pad(rows: Sequence[Sequence[int] | np.ndarray], *, width: int | None = None) -> Tensor:
+    """At least one column, so that no layer meets an empty tensor."""
+    shape = (len(rows), max(1, *map(len, rows)))
+    padded = np.full(shape if width is None else (*shape, width), PAD, dtype=np.int64)
+    for index, row in enumerate(rows):
+        if len(row):
+            padded[index, : len(row)] = row
+    return torch.from_numpy(padded)
+
+
+def _mask(lengths: Sequence[int] | np.ndarray) -> Tensor:
+    return torch.arange(max(1, *lengths)) < torch.as_tensor(lengths)[:, None]
+
+
+def _anchors(source: Source) -> np.ndarray:
+    anchors = np.arange(source.structure.size)
+    anchors[len(source.view.example.entities) : -1] = source.structure.arguments[:, ::-1].ravel()
+    return anchors
+
+
+def _triple_rows(source: Source, offset: int) -> np.ndarray:
+    example = source.view.example
+    index_of = {triple: index for index, triple in enumerate(example.triples)}
+    order = np.array([index_of[triple] for triple in source.view.triples], dtype=np.int64)
+    subjects, objects = source.structure.arguments[order].T
+    return np.array([subjects, len(example.entities) + 2 * order, objects]).T + offset
+
+
+def _unwritable(codec: Codec, sources: Sequence[Source], slots: int) -> Tensor:
+    size = len(codec.words)
+    unwritable = np.zeros((len(sources), size + slots), dtype=bool)
+    unwritable[:, [PAD, UNKNOWN, START, *codec.placeholder_ids.values()]] = True
+    for row, source in zip(unwritable, sources, strict=True):
+        row[size + len(source.slots) :] = True
+        row[[codec.placeholder_ids.get(stand_in, END) for stand_in in source.view.placeholders.values()]] = False
+    return torch.from_numpy(unwritable)
+
+
+def length_buckets(
+    lengths: Sequence[tuple[int, ...]], *, max_tokens: int, max_size: int, rng: random.Random | None = None
+) -> list[list[int]]:
+    """Group indices by length, so that a batch's size times its longest first length fits `max_tokens`."""
+    order = list(range(len(lengths)))
+    if rng:
+        rng.shuffle(order)
+    order.sort(key=lengths.__getitem__)
+    batches: list[list[int]] = []
+    for index in order:
+        if not batches or len(batches[-1]) >= min(max_size, max_tokens // lengths[index][0]):
+            batches.append([])
+        batches[-1].append(index)
+    if rng:
+        rng.shuffle(batches)
+    return batches

@@ -1,0 +1,88 @@
+"""Training data, encoded once and served in seeded batches."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from graphwriter.data.augment import copied_nodes, obscure, with_verb_phrases
+from graphwriter.data.batch import Batch, Pair, collate_pairs, length_buckets
+from graphwriter.data.codec import Codec, Source
+from graphwriter.data.example import Example
+from graphwriter.data.tokens import Piece
+from graphwriter.data.view import View
+
+# Small data sets get small batches, so that an epoch still makes about this many updates.
+_UPDATES_PER_EPOCH = 30
+_SMALLEST_BATCH = 8
+
+
+class _Variant(NamedTuple):
+    pair: Pair
+    copied: np.ndarray
+
+
+class Dataset:
+    """Each reference is one item, with variants of it: its triples permuted or its predicates reworded.
+
+    Attributes:
+        codec: The given codec, grown by the words of these examples if `grow` is set.
+        texts: Each reference's view and pieces.
+    """
+
+    def __init__(self, examples: Sequence[Example], codec: Codec, *, grow: bool = True) -> None:
+        views = [View(example, codec.config) for example in examples]
+        self.texts = [(view, view.segment(text)) for view in views for text in view.example.references]
+        self.codec = codec.grown(views, (pieces for _, pieces in self.texts)) if grow else codec
+        self.config = codec.config
+        rng = random.Random(self.config.seed)
+        self._items: list[list[_Variant]] = []
+        segmented = iter(self.texts)
+        for view in views:
+            source = self.codec.source(view)
+            permuted = [self.codec.source(other) for other in self._permutations(view, rng)]
+            for text in view.example.references:
+                _, pieces = next(segmented)
+                others = permuted + self._reworded(view, pieces)
+                variants = [self._variant(other, other.view.segment(text)) for other in others]
+                self._items.append([self._variant(source, pieces), *variants])
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def _permutations(self, view: View, rng: random.Random) -> list[View]:
+        count = self.config.permutations if len(view.triples) > 1 else 0
+        orders = [rng.sample(view.triples, len(view.triples)) for _ in range(count)]
+        return [View(view.example, self.config, order=order) for order in orders]
+
+    def _reworded(self, view: View, pieces: list[Piece]) -> list[Source]:
+        if not (self.config.hide_rate and self.config.predicate_words and self.config.copy == "entities"):
+            return []
+        reworded = with_verb_phrases(view.example, pieces)
+        return [self.codec.source(reworded)] if reworded else []
+
+    def _variant(self, source: Source, pieces: list[Piece]) -> _Variant:
+        pair = Pair(source, self.codec.target(source, pieces))
+        return _Variant(pair, copied_nodes(pair, pieces))
+
+    def plan(self, epoch: int) -> list[list[int]]:
+        """The items of each batch of an epoch. Every epoch has the same number of batches."""
+        config = self.config
+        firsts = [variants[0].pair for variants in self._items]
+        size = min(config.batch_size, max(_SMALLEST_BATCH, len(self) // _UPDATES_PER_EPOCH))
+        rng = random.Random(f"{config.seed} {epoch}")
+        lengths = [(len(pair.target),) for pair in firsts]
+        return length_buckets(lengths, max_tokens=config.batch_tokens, max_size=size, rng=rng)
+
+    def batch(self, items: Sequence[int], *, seed: int | None = None) -> Batch:
+        """A batch as it is, or, given a seed, with variants drawn and labels hidden."""
+        if seed is None:
+            return collate_pairs(self.codec, [self._items[item][0].pair for item in items])
+        return collate_pairs(self.codec, [self._draw(item, random.Random(seed * len(self) + item)) for item in items])
+
+    def _draw(self, item: int, rng: random.Random) -> Pair:
+        variants, rate = self._items[item], self.config.hide_rate
+        varies = self.config.permutations or rng.random() < 1.5 * rate
+        pair, copied = rng.choice(variants) if varies else variants[0]
+        return obscure(pair, copied, rate, rng) if rate else pair

@@ -1,0 +1,95 @@
+"""The graph that the encoder sees.
+
+Nodes are the entities, then a forward and an inverse relation node for each triple, then the root.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import dgl
+import numpy as np
+import torch
+
+from graphwriter.data.example import Example
+
+
+class EdgeRole(IntEnum):
+    """The type of an edge, held in `edata["role"]`. Saved models index an embedding by these values."""
+
+    SELF = 0
+    ROOT_TO_ENTITY = 1
+    ENTITY_TO_ROOT = 2
+    SUBJECT_TO_FORWARD = 3
+    FORWARD_TO_OBJECT = 4
+    OBJECT_TO_INVERSE = 5
+    INVERSE_TO_SUBJECT = 6
+    # Shortcuts, with which one layer carries a whole triple to each of its nodes
+    OBJECT_TO_FORWARD = 7
+    SUBJECT_TO_INVERSE = 8
+    SUBJECT_TO_OBJECT = 9
+    OBJECT_TO_SUBJECT = 10
+    ROOT_TO_FORWARD = 11
+    FORWARD_TO_ROOT = 12
+
+
+@dataclass(frozen=True)
+class Structure:
+    """Attributes:
+    edges: [3, edges] sender, receiver and role.
+    arguments: [triples, 2] the nodes of each subject and object.
+    """
+
+    size: int
+    edges: np.ndarray
+    arguments: np.ndarray
+
+
+def build_structure(example: Example, *, shortcut_edges: bool) -> Structure:
+    node_of = {name: node for node, name in enumerate(example.entities)}
+    arguments = [(node_of[triple.subject], node_of[triple.object]) for triple in example.triples]
+    root = len(node_of) + 2 * len(arguments)
+    edges = [(node, node, EdgeRole.SELF) for node in range(root + 1)]
+    for entity in node_of.values():
+        edges += [(root, entity, EdgeRole.ROOT_TO_ENTITY), (entity, root, EdgeRole.ENTITY_TO_ROOT)]
+    for index, (subject, object_) in enumerate(arguments):
+        forward = len(node_of) + 2 * index
+        inverse = forward + 1
+        edges += [
+            (subject, forward, EdgeRole.SUBJECT_TO_FORWARD),
+            (forward, object_, EdgeRole.FORWARD_TO_OBJECT),
+            (object_, inverse, EdgeRole.OBJECT_TO_INVERSE),
+            (inverse, subject, EdgeRole.INVERSE_TO_SUBJECT),
+        ]
+        if shortcut_edges:
+            edges += [
+                (object_, forward, EdgeRole.OBJECT_TO_FORWARD),
+                (subject, inverse, EdgeRole.SUBJECT_TO_INVERSE),
+                (subject, object_, EdgeRole.SUBJECT_TO_OBJECT),
+                (object_, subject, EdgeRole.OBJECT_TO_SUBJECT),
+                (root, forward, EdgeRole.ROOT_TO_FORWARD),
+                (forward, root, EdgeRole.FORWARD_TO_ROOT),
+            ]
+    return Structure(
+        root + 1, np.array(edges, dtype=np.int32).T, np.array(arguments, dtype=np.int32).reshape(-1, 2)
+    )
+
+
+def join_structures(structures: list[Structure]) -> dgl.DGLGraph:
+    """One batched DGLGraph. Joining edge lists is some twenty times quicker than `dgl.batch`."""
+    nodes = np.array([structure.size for structure in structures])
+    edge_counts = np.array([structure.edges.shape[1] for structure in structures])
+    edges = np.concatenate([structure.edges for structure in structures], axis=1).astype(np.int64, order="C")
+    edges[:2] += np.repeat(nodes.cumsum() - nodes, edge_counts)
+    senders, receivers, roles = torch.from_numpy(edges)
+    graph = dgl.graph((senders, receivers), num_nodes=int(nodes.sum()))
+    graph.edata["role"] = roles
+    graph.set_batch_num_nodes(torch.from_numpy(nodes))
+    graph.set_batch_num_edges(torch.from_numpy(edge_counts))
+    return graph
+
+
+def node_labels(example: Example) -> list[str]:
+    relations = [
+        label for triple in example.triples for label in (triple.predicate, f"{triple.predicate} (inverse)")
+    ]
+    return [*example.entities, *relations, "(root)"]

@@ -1,0 +1,27 @@
+"""What the training texts show about their words: which state a predicate, and which state nothing."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Predicates are keyed by `codec.predicate_symbol`.
+
+    Attributes:
+        tokens_per_node: The most ids that a usual text spends on each entity and triple.
+        longest_text: In ids.
+        states_triples: Whether the texts verbalise their triples, as an abstract does not.
+        neutral: Word ids that assert nothing, and may stand in any text.
+        cues: For each predicate, the word ids that state it.
+        needs_cue: For each predicate, whether texts seldom leave it to a preposition or a comma.
+        value_kinds: For each predicate, the `ValueKind`s of its objects.
+    """
+
+    tokens_per_node: float = 0.0
+    longest_text: int = 0
+    states_triples: bool = False
+    is_english: bool = False
+    neutral: list[int] = field(default_factory=list)
+    cues: dict[str, list[int]] = field(default_factory=dict)
+    needs_cue: dict[str, bool] = field(default_factory=dict)
+    value_kinds: dict[str, list[int]] = field(default_factory=dict)

@@ -1,0 +1,111 @@
+"""Find where a plain text names a graph's entities and predicates."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+from graphwriter.data.forms import FormKind, is_entity
+from graphwriter.data.tokens import Form, Piece, Token, fold, mark_glue, scan, words
+
+# A near miss must be this long and this alike, in percent, to count as a misspelt name.
+_FUZZY_LENGTH = 9
+_FUZZY_SCORE = 86
+
+Span = tuple[int, int, Form]
+
+
+@lru_cache(maxsize=1 << 15)
+def _key(text: str) -> str:
+    return "".join(map(fold, words(text)))
+
+
+class MentionFinder:
+    """Matches forms regardless of case, accents, punctuation and spacing, the longest first."""
+
+    def __init__(self, forms: Sequence[Form]) -> None:
+        self._forms: dict[str, list[Form]] = {}
+        for form in sorted(forms, key=lambda form: form.kind):
+            self._forms.setdefault(_key(form.text), []).append(form)
+        self._initials = {key[:1] for key in self._forms}
+        self._longest = max(map(len, self._forms), default=0)
+        self._names = [form for form in forms if form.kind == FormKind.FULL]
+
+    def segment(self, text: str, *, fuzzy: bool = True) -> list[Piece]:
+        """The text's pieces, with each mention replaced by its form."""
+        tokens = scan(text)
+        written = [str(token.value) for token in tokens]
+        keys = [fold(word) for word in written]
+        claimed: list[Span | None] = [None] * len(tokens)
+
+        def claim(span: Span) -> None:
+            start, end, form = span
+            if not any(claimed[start:end]):
+                start, end = _with_punctuation(span, written, claimed)
+                claimed[start:end] = [(start, end, form)] * (end - start)
+
+        spans = sorted(self._exact(keys, written), key=lambda span: span[0] - span[1])
+        for span in spans:
+            if is_entity(span[2]):
+                claim(span)
+        found = {span[2].owner for span in claimed if span}
+        for name in self._names if fuzzy else ():
+            if name.owner not in found and (near := _near_miss(name, keys, claimed)):
+                claim(near)
+        for span in spans:
+            claim(span)
+        return mark_glue(
+            [
+                token if mention is None else Token(mention[2], token.touches_previous)
+                for index, (token, mention) in enumerate(zip(tokens, claimed, strict=True))
+                if mention is None or mention[0] == index
+            ]
+        )
+
+    def _exact(self, keys: list[str], written: list[str]) -> Iterator[Span]:
+        for start, first in enumerate(keys):
+            if not first or first[0] not in self._initials:
+                continue
+            key = ""
+            for end in range(start + 1, len(keys) + 1):
+                key += keys[end - 1]
+                if len(key) > self._longest:
+                    break
+                if keys[end - 1] and (forms := self._forms.get(key)):
+                    # Two forms can share a key, as "Paris" and "PARIS" do.
+                    exact = (form for form in forms if words(form.text) == written[start:end])
+                    yield start, end, forms[0] if len(forms) == 1 else next(exact, forms[0])
+
+
+def _with_punctuation(span: Span, written: list[str], claimed: list[Span | None]) -> tuple[int, int]:
+    """Widen a span over the punctuation that its form begins or ends with, as in "-5" or "Inc."."""
+    start, end, form = span
+    parts = words(form.text)
+    lettered = [index for index, part in enumerate(parts) if fold(part)]
+    for mark in reversed(parts[: lettered[0]]):
+        if start and written[start - 1] == mark and not claimed[start - 1]:
+            start -= 1
+    for mark in parts[lettered[-1] + 1 :]:
+        closes_sentence = mark == "." and (end + 1 >= len(written) or written[end + 1][0].isupper())
+        if end < len(written) and written[end] == mark and not claimed[end] and not closes_sentence:
+            end += 1
+    return start, end
+
+
+def _near_miss(name: Form, keys: list[str], claimed: list[Span | None]) -> Span | None:
+    """The free span most like a name of several words. One word would match its own adjective."""
+    key = _key(name.text)
+    if len(key) < _FUZZY_LENGTH or " " not in name.text:
+        return None
+    digits = [character for character in key if character.isdigit()]
+    candidates: dict[tuple[int, int], str] = {}
+    for start in range(len(keys)):
+        joined = ""
+        for end in range(start + 1, len(keys) + 1):
+            joined += keys[end - 1]
+            if claimed[end - 1] or joined[:1] != key[0] or len(joined) > 1.3 * len(key):
+                break
+            if keys[end - 1] and [character for character in joined if character.isdigit()] == digits:
+                candidates[start, end] = joined
+    best = process.extractOne(key, candidates, scorer=fuzz.ratio, score_cutoff=_FUZZY_SCORE)
+    return (*best[2], name) if best else None

@@ -1,0 +1,115 @@
+"""Text to tokens and back, with case and spacing kept."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+# Marks the side of a token that touches its neighbour. No token holds white space, so no text
+# can be mistaken for the mark.
+GLUE = "\t"
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff65"
+_IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
+_TOKEN = regex.compile(
+    rf"(\s*)(\d+(?:[.,]\d+)*|['’]s\b|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|\S)", flags=regex.VERSION1
+)
+_SENTENCE_ENDS = frozenset(".!?。！？")
+
+
+class Form(NamedTuple):
+    """One way to write an entity or a predicate, which the decoder copies whole.
+
+    Attributes:
+        kind: A `forms.FormKind`.
+        owner: The entity's name, or the predicate's full wording.
+    """
+
+    text: str
+    kind: int
+    owner: str
+
+
+class Token(NamedTuple):
+    value: str | Form
+    touches_previous: bool
+
+
+Piece = str | Form
+"""What the decoder emits at one step: a word with its glue marks, or a copied form."""
+
+
+def scan(text: str) -> list[Token]:
+    return [Token(word, not space) for space, word in _TOKEN.findall(text)]
+
+
+def words(text: str) -> list[str]:
+    return [word for _, word in _TOKEN.findall(text)]
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(word: str) -> str:
+    """A token without case, accents or punctuation. Numbers keep their separators: 1.5 is not 15."""
+    if word[0].isdigit():
+        return word
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold())))
+
+
+def plain(piece: Piece) -> str:
+    """A piece's text in lower case, without glue marks."""
+    return (piece.text if isinstance(piece, Form) else piece.strip(GLUE)).lower()
+
+
+def is_unspaced(piece: Piece) -> bool:
+    """Whether this is a character of a script that is written without spaces."""
+    return isinstance(piece, str) and _IS_UNSPACED.match(piece.lstrip(GLUE)) is not None
+
+
+def is_punctuation(piece: Piece) -> bool:
+    return isinstance(piece, str) and not piece.strip(GLUE)[0].isalnum()
+
+
+def ends_sentence(piece: Piece) -> bool:
+    return isinstance(piece, str) and piece.lstrip(GLUE) in _SENTENCE_ENDS
+
+
+def mark_glue(tokens: Sequence[Token]) -> list[Piece]:
+    """Move spacing onto punctuation where possible, so that a word is one vocabulary entry."""
+    pieces: list[Piece] = []
+    for value, touches in tokens:
+        if touches and pieces and not is_unspaced(value) and not is_unspaced(previous := pieces[-1]):
+            if isinstance(value, str) and (is_punctuation(value) or not is_punctuation(previous)):
+                value = GLUE + value
+            elif isinstance(previous, str):
+                pieces[-1] = previous + GLUE
+        pieces.append(value)
+    return pieces
+
+
+def tokenise(text: str) -> list[Piece]:
+    return mark_glue(scan(text))
+
+
+def detokenise(pieces: Iterable[Piece]) -> str:
+    parts: list[str] = []
+    previous: Piece = GLUE
+    for piece in pieces:
+        text = piece.text if isinstance(piece, Form) else piece.strip(GLUE)
+        # A name such as "Acme Inc." supplies the sentence's full stop.
+        if not (text == "." and isinstance(previous, Form) and previous.text.endswith(".")):
+            parts.append(text if _touch(previous, piece) else " " + text)
+        previous = piece
+    return "".join(parts)
+
+
+def _touch(left: Piece, right: Piece) -> bool:
+    if isinstance(left, Form) and isinstance(right, Form):
+        return is_unspaced(left.text[-1]) and is_unspaced(right.text[0])
+    return (
+        (isinstance(left, str) and left.endswith(GLUE))
+        or (isinstance(right, str) and right.startswith(GLUE))
+        or is_unspaced(left)
+        or is_unspaced(right)
+    )

@@ -1,0 +1,84 @@
+"""An example as a model with given settings reads it, before any string becomes an id."""
+
+from collections import Counter
+from functools import cached_property
+
+from graphwriter.config import Config
+from graphwriter.data.example import Example, Triple
+from graphwriter.data.forms import FormKind, graph_forms
+from graphwriter.data.mentions import MentionFinder
+from graphwriter.data.predicates import predicate_words
+from graphwriter.data.tokens import Form, Piece, tokenise
+from graphwriter.data.values import ValueKind, value_kind
+
+_UNTYPED = {ValueKind.NUMBER: "NUMBER", ValueKind.MEASURE: "NUMBER", ValueKind.YEAR: "DATE", ValueKind.DATE: "DATE"}
+
+
+class View:
+    """Attributes:
+    triples: In the order of the linearisation: sorted, so that their given order has no effect.
+    placeholders: Under `delexicalise`, each entity's stand-in, such as `<PERSON 2>`.
+    """
+
+    def __init__(self, example: Example, config: Config, *, order: list[Triple] | None = None) -> None:
+        self.example = example
+        self.config = config
+        self.triples = order or sorted(example.triples, key=lambda triple: (triple.predicate, triple))
+        self.forms = graph_forms(example, predicates=config.predicate_words and config.copy == "entities")
+        self.placeholders = self._number_by_type() if config.delexicalise else {}
+
+    def _number_by_type(self) -> dict[str, str]:
+        arguments = [name for triple in self.triples for name in (triple.subject, triple.object)]
+        counts: Counter[str] = Counter()
+        placeholders = {}
+        for name in dict.fromkeys([*arguments, *self.example.entities]):
+            kind = self.example.types.get(name, _UNTYPED.get(value_kind(name), "ENTITY")).upper()
+            counts[kind] += 1
+            placeholders[name] = f"<{kind} {counts[kind]}>"
+        return placeholders
+
+    @cached_property
+    def finder(self) -> MentionFinder:
+        return MentionFinder(self.forms)
+
+    def entity_tokens(self, name: str) -> list[str]:
+        return [self.placeholders[name]] if self.placeholders else list(map(str, tokenise(name)))
+
+    @cached_property
+    def linearisation(self) -> tuple[list[str], dict[str | Triple, int]]:
+        """The tokens of `s , p , o ; s , p , o`, and where each entity and predicate first stands."""
+        tokens: list[str] = []
+        positions: dict[str | Triple, int] = {}
+
+        def add(part: str | Triple, separator: str) -> None:
+            positions.setdefault(part, len(tokens))
+            is_entity = isinstance(part, str)
+            tokens.extend(self.entity_tokens(str(part)) if is_entity else predicate_words(part[1]))
+            tokens.append(separator)
+
+        for triple in self.triples:
+            add(triple.subject, ",")
+            add(triple, ",")
+            add(triple.object, ";")
+        for name in self.example.entities:
+            if name not in positions:
+                add(name, ";")
+        return tokens[:-1] or [";"], positions
+
+    def segment(self, text: str) -> list[Piece]:
+        """A text as the pieces that this model would emit for it."""
+        if self.config.copy == "entities":
+            return self.finder.segment(text)
+        if self.placeholders:
+            pieces = self.finder.segment(text)
+            return [self.placeholders[piece.owner] if isinstance(piece, Form) else piece for piece in pieces]
+        return tokenise(text)
+
+    def restore(self, pieces: list[Piece]) -> list[Piece]:
+        """Put the entities back in place of their stand-ins."""
+        names = {stand_in: Form(name, FormKind.FULL, name) for name, stand_in in self.placeholders.items()}
+        return [names.get(piece, piece) if isinstance(piece, str) else piece for piece in pieces]
+
+
+def is_placeholder(word: str) -> bool:
+    return " " in word

@@ -1,0 +1,128 @@
+"""LSTM decoders: stacked, which trains on whole texts at once, and with input feeding."""
+
+import torch
+from torch import Tensor, nn
+
+from graphwriter.config import Config
+from graphwriter.decoders.base import DECODERS, Decoded, Decoder, Readers
+from graphwriter.nn.attention import Keys
+
+
+@DECODERS.register("lstm")
+def lstm_decoder(config: Config, *, banks: int, features: int) -> Decoder:
+    kind = InputFeedingLSTM if config.input_feeding else StackedLSTM
+    return kind(config, banks=banks, features=features)
+
+
+class StackedLSTM(Decoder):
+    """Each LSTM layer is followed by attention, so a later layer remembers what an earlier one read."""
+
+    def __init__(self, config: Config, *, banks: int, features: int) -> None:
+        super().__init__()
+        dim, layers = config.dim, range(config.decoder_layers)
+        self.project = nn.Linear(config.word_dim, dim) if config.word_dim != dim else nn.Identity()
+        self.initial = nn.Linear(dim, 2 * dim * len(layers))
+        self.lstms = nn.ModuleList(nn.LSTM(dim, dim, batch_first=True) for _ in layers)
+        self.readers = nn.ModuleList(Readers(config, banks=banks, features=features) for _ in layers)
+        self.mixers = nn.ModuleList(nn.Linear((1 + banks) * dim, dim) for _ in layers)
+        self.norms = nn.ModuleList(nn.LayerNorm(dim) for _ in layers)
+        self.query_norms = nn.ModuleList(nn.LayerNorm(dim) for _ in layers)
+        self.dropout = nn.Dropout(config.dropout)
+
+    def start(self, summary: Tensor) -> tuple[Tensor, ...]:
+        return self.initial(summary).tanh().chunk(2 * len(self.lstms), dim=-1)
+
+    def forward(
+        self, inputs: Tensor, carry: tuple[Tensor, ...], keys: list[list[Keys]], features: Tensor | None
+    ) -> Decoded:
+        states, attention = self.project(inputs), None
+        carried: list[Tensor] = []
+        for layer, lstm in enumerate(self.lstms):
+            hidden, cell = carry[2 * layer : 2 * layer + 2]
+            outputs, hidden, cell = _run_lstm(lstm, states, hidden, cell)
+            carried += [hidden, cell]
+            outputs = self.query_norms[layer](outputs)
+            contexts, attention = self.readers[layer](outputs, keys[layer], features)
+            mixed = self.mixers[layer](torch.cat([outputs, *contexts], dim=-1))
+            states = self.norms[layer](states + self.dropout(nn.functional.gelu(mixed)))
+        return Decoded(states, tuple(carried), attention)
+
+
+def _run_lstm(lstm: nn.Module, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    if inputs.shape[1] == 1:
+        # The fused kernel repacks its weights on every call, which costs more than one step does.
+        hidden, cell = torch.lstm_cell(inputs[:, 0], (hidden, cell), *lstm.parameters())
+        return hidden[:, None], hidden, cell
+    state = (hidden[None].to(inputs.dtype).contiguous(), cell[None].to(inputs.dtype).contiguous())
+    outputs, (hidden, cell) = lstm(inputs, state)
+    return outputs, hidden[0], cell[0]
+
+
+class InputFeedingLSTM(Decoder):
+    """Each step reads the previous step's attention contexts, as GraphWriter's decoder does.
+
+    With `coverage_weight`, attention also sees the weight that each position has had so far, and
+    attending to a position again is penalised (See et al. 2017).
+    """
+
+    def __init__(self, config: Config, *, banks: int, features: int) -> None:
+        super().__init__()
+        dim = config.dim
+        self.coverage_weight = config.coverage_weight if banks else 0.0
+        self.context_dim = banks * dim
+        self.initial = nn.Linear(dim, 2 * dim * config.decoder_layers)
+        # The words' share of the first layer's gates is one product for the whole text.
+        self.word_gates = nn.Linear(config.word_dim, 4 * dim)
+        below = [self.context_dim] + [dim] * (config.decoder_layers - 1)
+        self.gates = nn.ModuleList(
+            nn.Linear(width + dim, 4 * dim, bias=layer > 0) for layer, width in enumerate(below)
+        )
+        features += bool(self.coverage_weight)
+        self.readers = nn.ModuleList([Readers(config, banks=banks, features=features)])
+        self.output = nn.Sequential(
+            nn.Linear(dim + self.context_dim, dim), nn.Tanh(), nn.LayerNorm(dim), nn.Dropout(config.dropout)
+        )
+
+    def start(self, summary: Tensor) -> tuple[Tensor, ...]:
+        states = self.initial(summary).tanh().chunk(2 * len(self.gates), dim=-1)
+        context, coverage = summary.new_zeros(len(summary), self.context_dim), summary.new_zeros(len(summary), 1)
+        return (context, coverage, *states)
+
+    def forward(
+        self, inputs: Tensor, carry: tuple[Tensor, ...], keys: list[list[Keys]], features: Tensor | None
+    ) -> Decoded:
+        context, coverage, *states = carry
+        outputs, attentions, penalties = [], [], []
+        for step, word_gates in enumerate(self.word_gates(inputs).unbind(1)):
+            hidden = context
+            for layer, project in enumerate(self.gates):
+                gates = project(torch.cat([hidden, states[2 * layer]], dim=-1))
+                hidden, cell = _lstm_update(gates + word_gates if layer == 0 else gates, states[2 * layer + 1])
+                states[2 * layer : 2 * layer + 2] = hidden, cell
+            seen = None if features is None else features[:, step : step + 1]
+            if self.coverage_weight:
+                coverage = coverage.expand(-1, keys[0][0].bias.shape[-1])
+                covered = coverage[:, None, :, None]
+                seen = covered if seen is None else torch.cat([seen, covered], dim=-1)
+            contexts, attention = self.readers[0](hidden[:, None], keys[0], seen)
+            if attention is not None:
+                context = torch.cat(contexts, dim=-1)[:, 0]
+                attentions.append(attention)
+            if self.coverage_weight:
+                penalties.append(torch.minimum(attention[:, 0, 0], coverage).sum(-1))
+                coverage = coverage + attention[:, 0, 0]
+            outputs.append(torch.cat([hidden, context], dim=-1))
+        return Decoded(
+            self.output(torch.stack(outputs, dim=1)),
+            (context, coverage, *states),
+            torch.cat(attentions, dim=1) if attentions else None,
+            self.coverage_weight * torch.stack(penalties, dim=1) if penalties else None,
+        )
+
+
+def _lstm_update(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
+    width = cell.shape[-1]
+    switches, candidate = gates.split([3 * width, width], dim=-1)
+    write, keep, show = switches.sigmoid().chunk(3, dim=-1)
+    cell = torch.addcmul(keep * cell, write, candidate.tanh())
+    return show * cell.tanh(), cell

@@ -1,0 +1,114 @@
+"""Run a search over many graphs: batched by size, kept to writable ids, returned in input order."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from graphwriter.data.batch import Batch, collate, length_buckets
+from graphwriter.data.codec import Codec, Source
+from graphwriter.data.vocabulary import END, PAD, START
+from graphwriter.errors import ConfigError
+from graphwriter.model import GraphWriter
+from graphwriter.nn.attention import by_graph
+from graphwriter.search import beam_search, sample
+from graphwriter.text_model import Prediction, TextModel
+
+_BATCH_NODES = 4096
+_BATCH_ROWS = 768
+_WIDEST_BEAM = 256
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """Beam search, or with `sample`, one draw from the model at `temperature`. A beam of 1 is greedy."""
+
+    beam_size: int = 4
+    length_penalty: float = 1.0
+    sample: bool = False
+    temperature: float = 1.0
+    max_length: int | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.beam_size <= _WIDEST_BEAM:
+            raise ConfigError(f"the beam size must be from 1 to {_WIDEST_BEAM}, not {self.beam_size}")
+        if not self.temperature > 0:
+            raise ConfigError(f"the temperature must be above 0, not {self.temperature}")
+        if self.max_length is not None and self.max_length < 1:
+            raise ConfigError(f"the maximum length must be above 0, not {self.max_length}")
+
+
+class Candidate(NamedTuple):
+    """ids: ending in END, unless the text was cut off."""
+
+    ids: list[int]
+    score: float
+
+
+class Writable:
+    """A `TextModel` that never writes a batch's `unwritable` ids, nor an empty text."""
+
+    def __init__(self, model: TextModel) -> None:
+        self.model = model
+
+    def start(self, batch: Batch) -> tuple[Any, Tensor]:
+        return self.model.start(batch), torch.where(batch.unwritable, -torch.inf, 0.0)[:, None]
+
+    def advance(self, state: tuple[Any, Tensor], ids: Tensor) -> tuple[Prediction, Any]:
+        inner, penalties = state
+        prediction, inner = self.model.advance(inner, ids)
+        log_probs = by_graph(prediction.log_probs, len(penalties)).add_(penalties).view_as(prediction.log_probs)
+        log_probs[..., END].masked_fill_(ids == START, -torch.inf)
+        return prediction._replace(log_probs=log_probs), (inner, penalties)
+
+    def select(self, state: tuple[Any, Tensor], rows: Tensor, graphs: Tensor | None = None) -> Any:
+        inner, penalties = state
+        return self.model.select(inner, rows, graphs), penalties if graphs is None else penalties[graphs]
+
+
+def length_limit(codec: Codec, source: Source) -> int:
+    """Room for any text like the training texts. It depends on the graph alone, never on its batch."""
+    lexicon, example = codec.lexicon, source.view.example
+    if not lexicon.states_triples:
+        return lexicon.longest_text + 8
+    return int(lexicon.tokens_per_node * (len(example.entities) + len(example.triples))) + 16
+
+
+def size_batches(sources: Sequence[Source], *, rows_per_graph: int = 1) -> Iterator[list[int]]:
+    lengths = [(source.structure.size,) for source in sources]
+    yield from length_buckets(lengths, max_tokens=_BATCH_NODES, max_size=max(1, _BATCH_ROWS // rows_per_graph))
+
+
+@torch.inference_mode()
+def decode(
+    model: GraphWriter,
+    sources: Sequence[Source],
+    search: Search,
+    *,
+    generator: torch.Generator | None = None,
+    restrict: Callable[[TextModel, Sequence[Source]], TextModel] | None = None,
+) -> list[list[Candidate]]:
+    """Each graph's texts, best first. `restrict` wraps the model for each batch, to constrain the search."""
+    results: list[list[Candidate]] = [[] for _ in sources]
+    for indices in size_batches(sources, rows_per_graph=1 if search.sample else search.beam_size):
+        members = [sources[index] for index in indices]
+        batch = collate(model.codec, members).to(model.device)
+        writer: TextModel = Writable(model) if restrict is None else restrict(Writable(model), members)
+        limits = [search.max_length or length_limit(model.codec, source) for source in members]
+        if search.sample or search.beam_size == 1:
+            temperature = search.temperature if search.sample else 0.0
+            ids = sample(writer, batch, max_length=max(limits), temperature=temperature, generator=generator)
+            ids, scores = ids[:, None], torch.zeros(len(ids), 1)
+        else:
+            ids, scores = beam_search(
+                writer, batch, beam_size=search.beam_size, max_length=limits, length_penalty=search.length_penalty
+            )
+        for index, limit, texts, values in zip(indices, limits, ids.tolist(), scores.tolist(), strict=True):
+            results[index] = [
+                Candidate([i for i in text[:limit] if i != PAD], score)
+                for text, score in zip(texts, values, strict=True)
+                if score > -torch.inf
+            ]
+    return results

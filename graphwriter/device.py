@@ -1,0 +1,29 @@
+"""Choose where, and in what precision, a model runs."""
+
+import torch
+
+from graphwriter.errors import ConfigError
+
+
+def pick_device(name: str | torch.device | None = None) -> torch.device:
+    if name is None or name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        device = torch.device(name)
+        torch.empty(0, device=device)
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).splitlines()[0]
+        raise ConfigError(f"cannot use the device {str(name)!r} ({reason}); 'cpu' always works") from error
+    return device
+
+
+def has_bf16(device: torch.device) -> bool:
+    """In hardware. Emulated bf16 is slower than fp32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def autocast(device: torch.device, precision: str) -> torch.autocast:
+    enabled = precision == "bf16" or (precision == "auto" and has_bf16(device))
+    return torch.autocast(device.type, dtype=torch.bfloat16, enabled=enabled)

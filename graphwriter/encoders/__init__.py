@@ -1,0 +1,13 @@
+"""Encoders by name. Register a DGL layer's factory, or a subclass of `Encoder`."""
+
+from graphwriter.encoders import gat, gcn, graph_transformer, sequence, triples
+from graphwriter.encoders.base import ENCODERS, Encoder, Encoding
+from graphwriter.encoders.graph import GraphEncoder
+from graphwriter.encoders.user_layer import encoder_class
+
+register = ENCODERS.register
+
+__all__ = [
+    *("ENCODERS", "Encoder", "Encoding", "GraphEncoder", "encoder_class", "register"),
+    *("gat", "gcn", "graph_transformer", "sequence", "triples"),
+]

@@ -1,0 +1,150 @@
+"""Read a candidate text against its facts, and accept it as sentences or refuse it."""
+
+from collections import Counter
+
+from graphwriter.data import english
+from graphwriter.data.codec import Codec, Source, predicate_symbol, render
+from graphwriter.data.forms import FormKind, is_complete, is_entity
+from graphwriter.data.predicates import wording
+from graphwriter.data.tokens import GLUE, Form, Piece, ends_sentence, is_punctuation, plain, words
+from graphwriter.faithful import frames
+from graphwriter.faithful.constraints import mention_limits
+from graphwriter.faithful.description import Sentence
+from graphwriter.faithful.facts import Fact
+from graphwriter.faithful.plan import Group
+
+_PAIRED = (("(", ")"), ("《", "》"), ("（", "）"), ("«", "»"))
+
+
+def accept(pieces: list[Piece], group: Group, source: Source, codec: Codec) -> list[Sentence] | None:
+    mentions = Counter((is_entity(piece), piece.owner) for piece in pieces if isinstance(piece, Form))
+    limits = mention_limits(source)
+    if mentions - limits or any(is_name and not mentions[is_name, owner] for is_name, owner in limits):
+        return None
+    sentences = _sentences(_completed(pieces))
+    if not all(_is_well_formed(sentence, source, codec) for sentence in sentences):
+        return None
+    stated = _attach(sentences, group, codec)
+    if stated is None:
+        return None
+    return [
+        Sentence(
+            render(_agreeing(sentence, facts) if codec.lexicon.is_english else sentence),
+            tuple(triple for fact in facts for triple in fact.triples),
+        )
+        for sentence, facts in zip(sentences, stated, strict=True)
+    ]
+
+
+def _completed(pieces: list[Piece]) -> list[Piece]:
+    """Each entity whole at its first mention. Only the start of a name may stand for it after that."""
+    named: set[str] = set()
+    completed: list[Piece] = []
+    for piece in pieces:
+        if isinstance(piece, Form) and is_entity(piece):
+            may_shorten = piece.owner in named and piece.kind in (FormKind.UNQUALIFIED, FormKind.BEFORE_COMMA)
+            if not is_complete(piece) and not may_shorten:
+                piece = Form(piece.owner, FormKind.FULL, piece.owner)
+            named.add(piece.owner)
+        completed.append(piece)
+    return completed
+
+
+def _sentences(pieces: list[Piece]) -> list[list[Piece]]:
+    sentences: list[list[Piece]] = [[]]
+    for index, piece in enumerate(pieces):
+        if index and ends_sentence(pieces[index - 1]) and not (is_punctuation(piece) and piece.startswith(GLUE)):  # type: ignore[union-attr]
+            sentences.append([])
+        sentences[-1].append(piece)
+    return sentences
+
+
+def _is_well_formed(sentence: list[Piece], source: Source, codec: Codec) -> bool:
+    """No stray name, open bracket or stutter, and in English a beginning and an end."""
+    written = [piece.strip(GLUE) for piece in sentence if isinstance(piece, str)]
+    labels = {word for triple in source.view.example.triples for word in words(wording(triple).text)}
+    for index, piece in enumerate(sentence):
+        if isinstance(piece, str) and (word := piece.strip(GLUE)) not in labels:
+            if any(map(str.isdigit, word)) or (index and word != word.lower()):
+                return False
+            if index and plain(sentence[index - 1]) == word:
+                return False
+    if written.count('"') % 2 or any(written.count(left) != written.count(right) for left, right in _PAIRED):
+        return False
+    if not codec.lexicon.is_english:
+        return True
+    first, last = sentence[0], sentence[-2:]
+    opens = isinstance(first, Form) or first[0].isupper()
+    dangles = plain(last[0]) in english.ARTICLES | english.AUXILIARIES | {"and", "of", ","} and isinstance(last[0], str)
+    return opens and ends_sentence(last[-1]) and not dangles and len(sentence) > 2
+
+
+def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[list[Fact]] | None:
+    """The facts that each sentence states. None if a fact is left over, or a sentence states nothing new."""
+    unstated = list(group)
+    stated: list[list[Fact]] = []
+    symbols: dict[tuple[bool, str], str] = {}
+    topic: str | None = None
+
+    def symbol(is_name: bool, owner: str) -> str:
+        return symbols.setdefault((is_name, owner), f"{'E' if is_name else 'L'}{len(symbols)}")
+
+    for sentence in sentences:
+        names = [piece.owner for piece in sentence if isinstance(piece, Form) and is_entity(piece)]
+        text = "".join((symbol(is_entity(p), p.owner) if isinstance(p, Form) else plain(p)) + " " for p in sentence)
+        subjects = {fact.shown.subject for fact in group}
+        if names and names[0] in subjects and plain(sentence[0]) not in english.PRONOUNS:
+            topic = names[0]
+        elif topic is None:
+            topic = next((name for name in names if name in subjects), None)
+        facts = []
+        for fact in unstated:
+            subject, _, value = fact.shown
+            label, is_verb = wording(fact.shown)
+            if fact.is_verbatim:
+                parts = symbol(True, subject), symbol(False, label), symbol(True, value)
+                holds = frames.states(text, *parts, is_verb=is_verb, topic=symbol(True, topic or ""))
+            else:
+                stands_together = {subject, value} <= {*names, topic} and (subject in names or value in names)
+                holds = stands_together and _is_cued(fact, sentence, codec)
+                holds = holds and (subject != value or names.count(value) > 1)
+            if holds:
+                facts.append(fact)
+        used = {name for fact in facts for name in (fact.shown.subject, fact.shown.object)}
+        if not facts or not used >= set(names):
+            return None
+        unstated = [fact for fact in unstated if fact not in facts]
+        stated.append(facts)
+    return None if unstated else stated
+
+
+def _is_cued(fact: Fact, sentence: list[Piece], codec: Codec) -> bool:
+    symbol, label = predicate_symbol(fact.shown.predicate), wording(fact.shown).text
+    if not codec.lexicon.needs_cue.get(symbol):
+        return True
+    cues = {*(plain(codec.words.entries[index]) for index in codec.lexicon.cues[symbol]), label.lower()}
+    return any((piece.owner if isinstance(piece, Form) else plain(piece)).lower() in cues for piece in sentence)
+
+
+def _agreeing(sentence: list[Piece], facts: list[Fact]) -> list[Piece]:
+    """Mend the agreement that the model cannot see inside a copied form: "an apoapsis", "the genres are"."""
+    nouns = {wording(fact.shown).text for fact in facts if fact.is_verbatim and not wording(fact.shown).is_verb}
+    mended = list(sentence)
+    is_plural = None
+    for index, piece in enumerate(sentence):
+        following = sentence[index + 1] if index + 1 < len(sentence) else None
+        if isinstance(piece, Form):
+            if not is_entity(piece):
+                is_plural = english.has_plural_head(piece.text) if piece.owner in nouns else None
+        elif plain(piece) in ("a", "an") and isinstance(following, Form):
+            plural_follows = following.owner in nouns and english.has_plural_head(following.text)
+            article = "the" if plural_follows else english.indefinite_article(following.text)
+            mended[index] = article.capitalize() if index == 0 else article
+        elif piece in _NUMBER_FORMS and is_plural is not None:
+            mended[index], is_plural = _NUMBER_FORMS[piece][is_plural], None
+        elif plain(piece) not in ("of", "for", "the"):
+            is_plural = None
+    return mended
+
+
+_NUMBER_FORMS = {word: forms for forms in (("is", "are"), ("was", "were")) for word in forms}

@@ -1,0 +1,110 @@
+"""Keep a search to the words that the graph licenses, and make it name every entity."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from graphwriter.data.batch import Batch
+from graphwriter.data.codec import Codec, Source, predicate_symbol
+from graphwriter.data.forms import FormKind, is_entity
+from graphwriter.data.predicates import Phrase, wording
+from graphwriter.data.tokens import GLUE, Form, words
+from graphwriter.data.view import is_placeholder
+from graphwriter.data.vocabulary import END
+from graphwriter.model import take_rows
+from graphwriter.text_model import Prediction, TextModel
+
+
+class Licence:
+    """The words that a graph's text may use: neutral ones, its predicates' cues, and its own."""
+
+    def __init__(self, codec: Codec) -> None:
+        self.codec = codec
+        self._ids: dict[str, list[int]] = {}
+        for index, entry in enumerate(codec.words.entries):
+            if not is_placeholder(entry):
+                self._ids.setdefault(entry.strip(GLUE), []).append(index)
+
+    def word_ids(self, source: Source) -> list[int]:
+        lexicon, config = self.codec.lexicon, self.codec.config
+        own: list[str] = []
+        ids = [END, *lexicon.neutral, *self.codec.placeholder_ids.values()]
+        for triple in source.view.example.triples:
+            # "The airport" may stand for a subject whose name ends in that word.
+            noun = triple.subject.rpartition(" ")[2].lower()
+            own += [noun] if " " in triple.subject and noun.isalpha() else []
+            if not isinstance(triple.predicate, Phrase):
+                ids += lexicon.cues.get(predicate_symbol(triple.predicate), ())
+                own += [form for word in words(wording(triple).text) for form in (word, word + "s")]
+        if config.copy != "entities" and not config.delexicalise:
+            own += [word for name in source.view.example.entities for word in words(name)]
+        return ids + [index for word in own for index in self._ids.get(word, ())]
+
+
+def mention_limits(source: Source) -> Counter[tuple[bool, str]]:
+    """How often each entity and predicate can be named without repeating a fact: once for each of its triples."""
+    triples = source.view.example.triples
+    limits = Counter((True, name) for subject, _, value in triples for name in (subject, value))
+    return limits + Counter((False, wording(triple).text) for triple in triples)
+
+
+class _Rules(NamedTuple):
+    """By graph. penalties: [V + slots]; same_owner: [slots, slots]; limits, required: [slots]."""
+
+    penalties: Tensor
+    same_owner: Tensor
+    limits: Tensor
+    required: Tensor
+
+
+class Constrained:
+    """A `TextModel` for one batch, to be advanced a step at a time."""
+
+    def __init__(self, model: TextModel, sources: Sequence[Source], *, licence: Licence) -> None:
+        self.model, self.sources, self.licence = model, sources, licence
+        self.words = len(licence.codec.words)
+
+    def start(self, batch: Batch) -> tuple[Any, _Rules, Tensor]:
+        graphs, slots = batch.slot_words.shape
+        penalties = np.zeros((graphs, self.words + slots), dtype=np.float32)
+        penalties[:, : self.words] = -np.inf
+        owners = np.full((graphs, slots), -1)
+        limits, required = np.full((graphs, slots), np.inf, dtype=np.float32), np.zeros((graphs, slots), dtype=bool)
+        for row, source in enumerate(self.sources):
+            penalties[row, self.licence.word_ids(source)] = 0.0
+            allowed = mention_limits(source)
+            numbers = {owner: number for number, owner in enumerate(allowed)}
+            verbatim = {wording(t).text for t in source.view.example.triples if isinstance(t.predicate, Phrase)}
+            for slot, form in enumerate(source.slots):
+                if isinstance(form, Form):
+                    owner = (is_entity(form), form.owner)
+                    owners[row, slot], limits[row, slot] = numbers[owner], allowed[owner]
+                    required[row, slot] = is_entity(form) or form.owner in verbatim
+                    if form.kind == FormKind.AFTER_COMMA or (form.kind == FormKind.SHORT_NOUN and required[row, slot]):
+                        penalties[row, self.words + slot] = -np.inf
+        same_owner = (owners[:, :, None] == owners[:, None]).astype(np.float32)
+        device = batch.roots.device
+        rules = _Rules(*(torch.from_numpy(part).to(device) for part in (penalties, same_owner, limits, required)))
+        return self.model.start(batch), rules, torch.zeros(graphs, slots, device=device)
+
+    def advance(self, state: tuple[Any, _Rules, Tensor], ids: Tensor) -> tuple[Prediction, Any]:
+        inner, rules, mentions = state
+        prediction, inner = self.model.advance(inner, ids)
+        graphs, slots = rules.limits.shape
+        copied = (ids.view(graphs, -1, 1) - self.words == torch.arange(slots, device=ids.device)).float()
+        mentions = mentions.view(graphs, -1, slots) + copied @ rules.same_owner
+        width = prediction.log_probs.shape[-1]
+        log_probs = prediction.log_probs.view(graphs, -1, width).add_(rules.penalties[:, None, :width])
+        if width > self.words:
+            log_probs[..., self.words :].masked_fill_(mentions >= rules.limits[:, None], -torch.inf)
+        log_probs[..., END].masked_fill_((rules.required[:, None] & (mentions == 0)).any(-1), -torch.inf)
+        return prediction, (inner, rules, mentions.view(-1, slots))
+
+    def select(self, state: tuple[Any, _Rules, Tensor], rows: Tensor, graphs: Tensor | None = None) -> Any:
+        inner, rules, mentions = state
+        rules = rules if graphs is None else take_rows(rules, graphs)
+        return self.model.select(inner, rows, graphs), rules, mentions[rows]

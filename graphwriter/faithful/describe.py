@@ -1,0 +1,118 @@
+"""Write checked descriptions: search under constraints, check, and split whatever fails."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import torch
+
+from graphwriter.data.codec import Source, predicate_symbol, render
+from graphwriter.data.example import Example
+from graphwriter.data.predicates import wording
+from graphwriter.data.values import ValueKind, value_kind
+from graphwriter.data.vocabulary import END
+from graphwriter.decoding import Candidate, Search, decode
+from graphwriter.faithful.check import accept
+from graphwriter.faithful.constraints import Constrained, Licence
+from graphwriter.faithful.contrast import fits_best
+from graphwriter.faithful.description import Description, Sentence
+from graphwriter.faithful.facts import Fact, gather_facts, verbatim
+from graphwriter.faithful.literal import is_plain_noun, literal_sentence, loose_entities
+from graphwriter.faithful.plan import Group, plan, split
+from graphwriter.model import GraphWriter
+
+# Where a group's sentences belong: its example's index, then its rank at each level of splitting.
+Place = tuple[int, ...]
+
+
+class Describer:
+    def __init__(self, model: GraphWriter) -> None:
+        self.model, self.codec = model, model.codec
+        self.licence = Licence(model.codec)
+        config = model.config
+        self.copies_predicates = config.predicate_words and config.copy == "entities" and config.hide_rate > 0
+
+    def describe(
+        self,
+        examples: Sequence[Example],
+        search: Search,
+        *,
+        phrases: Mapping[str, str],
+        generator: torch.Generator | None = None,
+    ) -> list[Description]:
+        """All groups of all examples are generated together, in one round for each level of splitting."""
+        is_english = self.codec.lexicon.is_english
+        phrases = {predicate_symbol(predicate): phrase for predicate, phrase in phrases.items()}
+        pending = [
+            ((index, rank), group)
+            for index, example in enumerate(examples)
+            for rank, group in enumerate(plan(gather_facts(example.triples, self.codec, phrases)))
+        ]
+        written: dict[Place, list[Sentence]] = {}
+        while pending:
+            tried = [(place, group) for place, group in pending if all(map(self._suits_model, group))]
+            jobs = [(group, examples[place[0]]) for place, group in tried]
+            for (place, _), sentences in zip(tried, self._attempt(jobs, search, generator), strict=True):
+                if sentences:
+                    written[place] = sentences
+            failed, pending = [job for job in pending if job[0] not in written], []
+            for place, group in failed:
+                if len(group) > 1:
+                    pending += [((*place, rank), part) for rank, part in enumerate(split(group))]
+                elif group[0].is_verbatim:
+                    written[place] = [literal_sentence(group[0], is_english=is_english)]
+                else:
+                    pending.append((place, [verbatim(list(group[0].triples), self.codec)]))
+            search = dataclasses.replace(search, sample=False)
+        texts: list[list[Sentence]] = [[] for _ in examples]
+        for place in sorted(written):
+            texts[place[0]] += written[place]
+        for example, sentences in zip(examples, texts, strict=True):
+            connected = {name for subject, _, value in example.triples for name in (subject, value)}
+            if loose := [name for name in example.entities if name not in connected]:
+                sentences.append(loose_entities(loose, is_english=is_english, alone=not connected))
+        return [Description.of(sentences) for sentences in texts]
+
+    def _suits_model(self, fact: Fact) -> bool:
+        """The frames that verify a verbatim fact are English, and do not fit a flag."""
+        if not fact.is_verbatim:
+            return True
+        (label, is_verb), kind = wording(fact.shown), value_kind(fact.shown.object)
+        if not (self.copies_predicates and self.codec.lexicon.is_english) or kind is ValueKind.BOOLEAN:
+            return False
+        return is_verb or is_plain_noun(label)
+
+    def _attempt(
+        self, jobs: list[tuple[Group, Example]], search: Search, generator: torch.Generator | None
+    ) -> list[list[Sentence] | None]:
+        """For each group, its best text that passes every check."""
+        sources = [
+            self.codec.source(
+                Example(tuple(fact.shown for fact in group), types=example.types, title=example.title), insist=True
+            )
+            for group, example in jobs
+        ]
+        restrict = partial(Constrained, licence=self.licence)
+        found = decode(self.model, sources, search, generator=generator, restrict=restrict)
+        untried = {index: iter(candidates) for index, candidates in enumerate(found)}
+        results: list[list[Sentence] | None] = [None] * len(jobs)
+        while untried:
+            proposals = {}
+            for index, candidates in untried.items():
+                for candidate in candidates:
+                    if sentences := self._read(candidate, jobs[index][0], sources[index]):
+                        proposals[index] = candidate, sentences
+                        break
+            texts = [(sources[i], self.codec.emitted(sources[i], text.ids)) for i, (text, _) in proposals.items()]
+            for (index, (_, sentences)), fits in zip(proposals.items(), fits_best(self.model, texts), strict=True):
+                results[index] = sentences if fits else None
+            untried = {index: untried[index] for index in proposals if results[index] is None}
+        return results
+
+    def _read(self, candidate: Candidate, group: Group, source: Source) -> list[Sentence] | None:
+        if candidate.ids[-1:] != [END]:
+            return None
+        pieces = self.codec.pieces(source, candidate.ids)
+        if self.codec.config.copy != "entities" and not source.view.placeholders:
+            pieces = source.view.finder.segment(render(pieces), fuzzy=False)
+        return accept(pieces, group, source, self.codec)

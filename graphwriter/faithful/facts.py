@@ -1,0 +1,72 @@
+"""Triples as the model is asked to state them: by a learned wording, or in the predicate's own words."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from graphwriter.data import english
+from graphwriter.data.codec import Codec, predicate_symbol
+from graphwriter.data.example import Triple
+from graphwriter.data.predicates import Phrase, wording
+from graphwriter.data.values import ValueKind, value_kind
+
+# The model words up to this many values of a familiar predicate itself. More become a list.
+_MOST_SEPARATE_VALUES = 3
+_LONGEST_LIST = 20
+_LIKE_KINDS = (
+    {ValueKind.NAME, ValueKind.TERM},
+    {ValueKind.NUMBER, ValueKind.MEASURE, ValueKind.YEAR},
+    {ValueKind.DATE, ValueKind.YEAR},
+    {ValueKind.BOOLEAN},
+)
+
+
+class Fact(NamedTuple):
+    """Attributes:
+    shown: What the model reads. Its predicate is a `Phrase` if it must be said word for word.
+    triples: The user's triples that it stands for: several, if its object is a list.
+    """
+
+    shown: Triple
+    triples: tuple[Triple, ...]
+
+    @property
+    def is_verbatim(self) -> bool:
+        return isinstance(self.shown.predicate, Phrase)
+
+
+def gather_facts(triples: tuple[Triple, ...], codec: Codec, phrases: Mapping[str, str]) -> list[Fact]:
+    """`phrases` holds the user's wordings, by predicate symbol."""
+    alike: dict[tuple, list[Triple]] = {}
+    for triple in triples:
+        phrase = phrases.get(predicate_symbol(triple.predicate))
+        is_flag = value_kind(triple.object) is ValueKind.BOOLEAN
+        said = wording(triple._replace(predicate=Phrase(phrase)) if phrase else triple)
+        alike.setdefault((triple.subject, triple.predicate, said, is_flag and triple.object), []).append(triple)
+    facts = []
+    for (_, predicate, _, _), members in alike.items():
+        phrase = phrases.get(predicate_symbol(predicate))
+        if not phrase and len(members) <= _MOST_SEPARATE_VALUES and all(is_familiar(t, codec) for t in members):
+            facts += [Fact(triple, (triple,)) for triple in members]
+        else:
+            lists = -(-len(members) // _LONGEST_LIST)
+            bounds = [len(members) * index // lists for index in range(lists + 1)]
+            facts += [verbatim(members[a:b], codec, phrase) for a, b in zip(bounds, bounds[1:], strict=False)]
+    return facts
+
+
+def is_familiar(triple: Triple, codec: Codec) -> bool:
+    """A known predicate with a new kind of value, such as `location` with a number, means something new."""
+    seen = codec.lexicon.value_kinds.get(predicate_symbol(triple.predicate), ())
+    kind = value_kind(triple.object)
+    return any(kind in kinds and not kinds.isdisjoint(seen) for kinds in _LIKE_KINDS)
+
+
+def verbatim(triples: list[Triple], codec: Codec, phrase: str | None = None) -> Fact:
+    """One fact for triples that share their subject and predicate."""
+    first, values = triples[0], [triple.object for triple in triples]
+    if not codec.lexicon.is_english:
+        return Fact(Triple(first.subject, Phrase(phrase or first.predicate), "; ".join(values)), tuple(triples))
+    text, is_verb = wording(first._replace(predicate=Phrase(phrase)) if phrase else first)
+    if not is_verb:
+        text = "the " + (english.plural(text) if len(values) > 1 else text)
+    return Fact(Triple(first.subject, Phrase(text), english.join_list(values)), tuple(triples))

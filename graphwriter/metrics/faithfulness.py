@@ -1,0 +1,103 @@
+"""How truly any system's texts state their graphs. These read only the text, never the model."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import regex
+import snowballstemmer
+
+from graphwriter.data import english
+from graphwriter.data.example import Example
+from graphwriter.data.forms import FormKind, graph_forms, is_entity
+from graphwriter.data.mentions import MentionFinder
+from graphwriter.data.predicates import predicate_words, wording
+from graphwriter.data.tokens import Form, ends_sentence, fold, words
+
+_DIGITS = regex.compile(r"\d+")
+_SPLIT_NUMBER = regex.compile(r"(?<=\d) ([.,]) (?=\d)")
+_SENTENCE_END = regex.compile(r"[.!?](?=\s|$)|[。！？]")
+
+
+@lru_cache(maxsize=1 << 14)
+def _stem(word: str) -> str:
+    return snowballstemmer.stemmer("english").stemWord(word.lower())
+
+
+def faithfulness(
+    texts: Sequence[str], examples: Sequence[Example], *, is_known: Callable[[str], bool] | None = None
+) -> dict[str, float]:
+    """Percentages, but for `sentences_per_triple`. docs/evaluation.md defines each.
+
+    `is_known` tells the predicates that the system was trained on; without it, all are new.
+    """
+    counts: Counter[str] = Counter()
+    name_words = _name_words(examples)
+    for text, example in zip(texts, examples, strict=True):
+        forms = graph_forms(example, predicates=False)
+        # Published outputs are tokenised, with numbers such as "1533 . 0".
+        readings = dict.fromkeys([text, _SPLIT_NUMBER.sub(r"\1", text)])
+        found = {name for name in example.entities if any(_appears(name, forms, reading) for reading in readings)}
+        pieces = MentionFinder(forms).segment(text, fuzzy=False)
+        mentions = Counter(piece.owner for piece in pieces if isinstance(piece, Form) and is_entity(piece))
+        degrees = Counter(name for subject, _, value in example.triples for name in (subject, value))
+        outside = [piece.strip() if isinstance(piece, str) else "…" for piece in pieces]
+        given = " ".join([*(form.text for form in forms), *(_label(triple) for triple in example.triples)])
+        counts["entities"] += len(example.entities)
+        counts["found"] += len(found)
+        counts["complete"] += len(found) == len(example.entities)
+        counts["number"] += not set(_DIGITS.findall(text)) <= set(_DIGITS.findall(given))
+        counts["name"] += _invents_name(outside, set(map(fold, words(given))), name_words)
+        counts["repeat"] += any(count > max(1, degrees[name]) for name, count in mentions.items())
+        counts["sentences"] += max(1, len(_SENTENCE_END.findall(" ".join(outside))))
+        counts["triples"] += len(example.triples)
+        stems = set(map(_stem, words(text)))
+        for predicate in {triple.predicate for triple in example.triples}:
+            if is_known is None or not is_known(predicate):
+                content = [word for word in words(" ".join(predicate_words(predicate))) if word.isalnum()]
+                counts["new"] += 1
+                counts["named"] += all(_stem(w) in stems for w in content if w not in english.FUNCTION_WORDS)
+    ratios = {
+        "entity_recall": ("found", counts["entities"]),
+        "texts_with_all_entities": ("complete", len(texts)),
+        "texts_with_invented_name": ("name", len(texts)),
+        "texts_with_invented_number": ("number", len(texts)),
+        "texts_with_repeat": ("repeat", len(texts)),
+        "new_predicates_named": ("named", counts["new"]),
+    }
+    scores = {name: 100 * counts[key] / total for name, (key, total) in ratios.items() if total}
+    return scores | ({"sentences_per_triple": counts["sentences"] / counts["triples"]} if counts["triples"] else {})
+
+
+def _label(triple: tuple[str, str, str]) -> str:
+    return " ".join([*predicate_words(triple[1]), wording(triple).text])  # type: ignore[arg-type]
+
+
+def _appears(name: str, forms: list[Form], text: str) -> bool:
+    own = [form for form in forms if form.owner == name and form.kind != FormKind.AFTER_COMMA]
+    if not fold(name):
+        return name in text
+    return any(isinstance(piece, Form) for piece in MentionFinder(own).segment(text, fuzzy=False))
+
+
+def _name_words(examples: Sequence[Example]) -> set[str]:
+    """Words that the references all but always capitalise, to find names in lower-cased output too."""
+    capitalised: Counter[str] = Counter()
+    lower: Counter[str] = Counter()
+    for tokens in (words(text) for example in examples for text in example.references):
+        for previous, word in zip(tokens, tokens[1:], strict=False):
+            if word.isalpha() and len(word) > 1 and not ends_sentence(previous):
+                (capitalised if word[0].isupper() else lower)[fold(word)] += 1
+    return {word for word, count in capitalised.items() if count > 9 * lower[word]}
+
+
+def _invents_name(tokens: list[str], given: set[str], name_words: set[str]) -> bool:
+    is_cased = any(token != token.lower() for token in tokens)
+    for index, token in enumerate(tokens):
+        if token.isalpha() and fold(token) not in given:
+            # A copied name may have ended the sentence with its own full stop.
+            opens = index == 0 or ends_sentence(tokens[index - 1])
+            opens |= tokens[index - 1] == "…" and token.lower() in english.FUNCTION_WORDS
+            if token[0].isupper() and not opens if is_cased else fold(token) in name_words:
+                return True
+    return False

@@ -1,0 +1,66 @@
+"""Scores from a model's likelihood: perplexity, forward perplexity and predicate accuracy."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+
+import torch
+
+from graphwriter.data.batch import Pair, collate_pairs, length_buckets
+from graphwriter.data.example import Example
+from graphwriter.errors import DataError
+from graphwriter.model import GraphWriter
+from graphwriter.text_model import chosen_log_probs, teacher_force
+
+
+@torch.inference_mode()
+def log_likelihoods(model: GraphWriter, pairs: Sequence[Pair]) -> list[float]:
+    """The log-probability of each pair's text given its graph."""
+    results = [0.0] * len(pairs)
+    lengths = [(len(pair.target), pair.source.structure.size) for pair in pairs]
+    for indices in length_buckets(lengths, max_tokens=2048, max_size=256):
+        batch = collate_pairs(model.codec, [pairs[index] for index in indices]).to(model.device)
+        totals = chosen_log_probs(teacher_force(model, batch).log_probs, batch.targets).sum(1)
+        for index, total in zip(indices, totals.tolist(), strict=True):
+            results[index] = total
+    return results
+
+
+def reference_pairs(model: GraphWriter, examples: Sequence[Example]) -> list[Pair]:
+    codec = model.codec
+    return [
+        Pair(source, codec.target(source, source.view.segment(text)))
+        for source in map(codec.source, examples)
+        for text in source.view.example.references
+    ]
+
+
+def perplexity(model: GraphWriter, examples: Sequence[Example]) -> float:
+    """Of the references, per id. A copied name is one id, so it compares only between like models."""
+    pairs = reference_pairs(model, examples)
+    return math.exp(-sum(log_likelihoods(model, pairs)) / sum(len(pair.target) for pair in pairs))
+
+
+def forward_perplexity(evaluator: GraphWriter, examples: Sequence[Example], texts: Sequence[str]) -> float:
+    """The perplexity of another model's texts under an evaluator trained on the references."""
+    written = [dataclasses.replace(example, references=(text,)) for example, text in zip(examples, texts, strict=True)]
+    return perplexity(evaluator, written)
+
+
+def predicate_accuracy(model: GraphWriter, examples: Sequence[Example], predicates: Sequence[str]) -> float:
+    """How often a reference is likeliest under its true predicate, with subject and object kept in place."""
+    if any(len(example.triples) != 1 for example in examples):
+        raise DataError("predicate accuracy needs examples of one triple each")
+    examples = [example for example in examples if example.triples[0].predicate in predicates]
+    if not examples:
+        raise DataError("no example has one of the given predicates")
+    rivals = [
+        dataclasses.replace(
+            example, triples=(example.triples[0]._replace(predicate=predicate),), references=example.references[:1]
+        )
+        for example in examples
+        for predicate in predicates
+    ]
+    chosen = torch.tensor(log_likelihoods(model, reference_pairs(model, rivals))).view(len(examples), -1).argmax(1)
+    hits = [predicates[index] == example.triples[0].predicate for index, example in zip(chosen, examples, strict=True)]
+    return sum(hits) / len(hits)

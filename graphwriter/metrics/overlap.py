@@ -1,0 +1,90 @@
+"""BLEU, chrF++ and TER through sacreBLEU, each by its benchmark's own recipe."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from sacrebleu.metrics import BLEU, CHRF, TER
+from sacrebleu.metrics.base import Metric
+
+from graphwriter.data.example import Example
+from graphwriter.data.tokens import is_unspaced, words
+
+
+class Score(NamedTuple):
+    value: float
+    signature: str
+
+
+class Recipe(NamedTuple):
+    """How texts are prepared. `tokenizer` is sacreBLEU's; `references` caps how many are used."""
+
+    name: str
+    prepare: Callable[[str], str]
+    tokenizer: str = "none"
+    references: int | None = None
+
+
+def _split_at_non_words(text: str) -> str:
+    return " ".join(" ".join(re.split(r"(\W)", text.lower())).split())
+
+
+def _split_into_characters(text: str) -> str:
+    return " ".join(words(text))
+
+
+PLAIN = Recipe("plain", str.strip, tokenizer="13a")
+CHARACTERS = Recipe("characters", _split_into_characters)
+RECIPES = {
+    "webnlg2017": Recipe("webnlg2017", _split_at_non_words, references=3),
+    "agenda": Recipe("agenda", str.lower),
+    "ske": CHARACTERS,
+}
+METRICS: dict[str, Callable[[Recipe], Metric]] = {
+    # `force` silences a warning about tokenised input, which these recipes produce on purpose.
+    "bleu": lambda recipe: BLEU(tokenize=recipe.tokenizer, force=True),
+    "bleu3": lambda recipe: BLEU(tokenize=recipe.tokenizer, force=True, max_ngram_order=3),
+    "chrf++": lambda recipe: CHRF(word_order=2),
+    "ter": lambda recipe: TER(normalized=recipe.tokenizer != "none"),
+}
+
+
+def recipe_for(examples: Sequence[Example]) -> Recipe:
+    benchmarks = {example.benchmark for example in examples}
+    if len(benchmarks) == 1 and (benchmark := benchmarks.pop()) in RECIPES:
+        return RECIPES[benchmark]
+    characters = "".join(text for example in examples[:100] for text in example.references[:1])
+    return CHARACTERS if sum(map(is_unspaced, characters.replace("\t", ""))) > len(characters) / 3 else PLAIN
+
+
+def prepared_references(examples: Sequence[Example], recipe: Recipe) -> list[list[str]]:
+    return [[recipe.prepare(text) for text in example.references[: recipe.references]] for example in examples]
+
+
+def _streams(references: list[list[str]]) -> list[list[str | None]]:
+    """sacreBLEU's layout. An absent reference is None: an empty one would shorten the reference length."""
+    return [
+        [texts[index] if index < len(texts) else None for texts in references]
+        for index in range(max(map(len, references)))
+    ]
+
+
+def overlap(name: str, predictions: Sequence[str], examples: Sequence[Example], recipe: Recipe) -> Score:
+    metric = METRICS[name](recipe)
+    streams = _streams(prepared_references(examples, recipe))
+    score = metric.corpus_score([recipe.prepare(text) for text in predictions], streams)  # type: ignore[arg-type]
+    return Score(score.score, f"{name}|recipe:{recipe.name}|{metric.get_signature()}")
+
+
+def paired_bootstrap(
+    baseline: Sequence[str], system: Sequence[str], examples: Sequence[Example], *, metric: str = "bleu"
+) -> float:
+    """The p-value of the difference between two systems, from 1,000 resamples of the examples."""
+    from sacrebleu.significance import PairedTest
+
+    recipe = recipe_for(examples)
+    systems = [(name, [recipe.prepare(text) for text in texts]) for name, texts in (("a", baseline), ("b", system))]
+    streams = _streams(prepared_references(examples, recipe))
+    test = PairedTest(systems, {metric: METRICS[metric](recipe)}, streams, test_type="bs", n_samples=1000)  # type: ignore[arg-type]
+    results = next(values for name, values in test()[1].items() if name != "System")
+    return results[1].p_value  # type: ignore[union-attr,return-value]

@@ -1,0 +1,154 @@
+"""The network: an encoder, a decoder and a copy head, behind the `TextModel` interface."""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from graphwriter.config import Config
+from graphwriter.data.batch import Batch
+from graphwriter.data.codec import Codec
+from graphwriter.decoders import DECODERS
+from graphwriter.encoders import ENCODERS, Encoder, encoder_class
+from graphwriter.errors import ConfigError
+from graphwriter.nn.attention import Keys, by_graph
+from graphwriter.nn.blocks import embedding
+from graphwriter.nn.copy import CopyHead, Slots
+from graphwriter.text_model import Prediction
+
+# With `track_copies`, each node tells whether it was copied, and whether the entity it points to was.
+_PROGRESS_FEATURES = 2
+
+
+class Agenda(NamedTuple):
+    """What there is to say. contents: [graphs, positions, word_dim]; anchors: [graphs, positions]."""
+
+    contents: Tensor
+    anchors: Tensor
+
+
+class Memory(NamedTuple):
+    """Whatever is the same for all rows of a graph. Every tensor has its graphs first."""
+
+    keys: list[list[Keys]]
+    slots: Slots | None
+    agenda: Agenda | None
+
+
+class State(NamedTuple):
+    """copied: [rows, positions] 1 where a position has been copied."""
+
+    memory: Memory
+    carry: tuple[Tensor, ...]
+    copied: Tensor | None
+
+
+class GraphWriter(nn.Module):
+    """Built from a codec, which holds the settings and the vocabularies."""
+
+    def __init__(self, codec: Codec) -> None:
+        super().__init__()
+        self.codec = codec
+        self.config = config = codec.config
+        encoder = encoder_class(ENCODERS[config.encoder])
+        _check_copying(encoder, codec)
+        features = _PROGRESS_FEATURES if config.track_copies else 0
+        self.encoder = encoder(codec)
+        self.decoder = DECODERS[config.decoder](config, banks=encoder.has_bank + config.title, features=features)
+        self.words = embedding(len(codec.words), config.word_dim, std=config.word_dim**-0.5)
+        self.output = None if config.tie_embeddings else embedding(len(codec.words), config.dim, std=0.02)
+        self.output_bias = nn.Parameter(torch.zeros(len(codec.words)))
+        self.copy_head = (
+            CopyHead(config.dim, config.word_dim, features=features, shares_words=config.copy == "words")
+            if config.copy != "none"
+            else None
+        )
+        self.unsaid = nn.Linear(config.dim, config.word_dim, bias=False) if features else None
+        self.dropout = nn.Dropout(config.dropout)
+
+    @property
+    def device(self) -> torch.device:
+        return self.output_bias.device
+
+    def start(self, batch: Batch) -> State:
+        banks, summary = self.encoder(batch)
+        slots = None if self.copy_head is None else self.copy_head.prepare(banks[0], batch)
+        agenda = copied = None
+        if self.unsaid is not None:
+            states, mask = banks[0]
+            positions = torch.arange(mask.shape[1], device=mask.device).expand_as(mask)
+            anchors = positions if self.encoder.reads_sequence else batch.anchors
+            agenda = Agenda(self.unsaid(states) * mask[..., None] / 4, anchors)
+            copied = torch.zeros_like(mask, dtype=torch.float32)
+        return State(Memory(self.decoder.prepare(banks), slots, agenda), self.decoder.start(summary), copied)
+
+    def advance(self, state: State, ids: Tensor) -> tuple[Prediction, State]:
+        memory, copied, progress = state.memory, state.copied, None
+        size = len(self.output_bias)
+        inputs = self.words(ids.clamp(max=size - 1)) * self.config.word_dim**0.5
+        if memory.slots is not None:
+            is_copy = (ids >= size)[..., None]
+            slot = (ids - size).clamp(min=0)
+            inputs = torch.where(is_copy, 2 * _look_up(memory.slots.inputs, slot), inputs)
+            if memory.agenda is not None and copied is not None:
+                history = (_look_up(memory.slots.covers, slot) * is_copy).cumsum(1) + copied[:, None]
+                copied = history[:, -1]
+                progress, unsaid = _progress(history.clamp(max=1), memory.agenda)
+                inputs = inputs + unsaid
+        decoded = self.decoder(self.dropout(inputs), state.carry, memory.keys, progress)
+        table = self.words if self.output is None else self.output
+        logits = nn.functional.linear(decoded.outputs, table.weight, self.output_bias)
+        log_probs, gate, slot_probs = logits.log_softmax(-1, dtype=torch.float32), None, None
+        if self.copy_head is not None:
+            log_probs, gate, slot_probs = self.copy_head(decoded.outputs, log_probs, memory.slots, progress)
+        prediction = Prediction(log_probs, decoded.attention, gate, slot_probs, decoded.penalty)
+        return prediction, State(memory, decoded.carry, copied)
+
+    def select(self, state: State, rows: Tensor, graphs: Tensor | None = None) -> State:
+        memory = state.memory if graphs is None else take_rows(state.memory, graphs)
+        return State(memory, take_rows(state.carry, rows), take_rows(state.copied, rows))
+
+    def adopt(self, weights: dict[str, Tensor]) -> None:
+        """Load the weights of a model whose vocabularies were shorter. New entries keep their fresh rows."""
+        own = self.state_dict()
+        for name, tensor in weights.items():
+            own[name][: len(tensor)] = tensor
+
+
+def new_codec(config: Config) -> Codec:
+    """A codec with empty vocabularies, which encodes what this configuration's encoder reads."""
+    return Codec(config, reads_sequence=encoder_class(ENCODERS[config.encoder]).reads_sequence)
+
+
+def take_rows(tree: Any, rows: Tensor) -> Any:
+    """Index the first dimension of every tensor in nested tuples and lists."""
+    if isinstance(tree, Tensor):
+        return tree.index_select(0, rows)
+    if tree is None:
+        return None
+    parts = [take_rows(part, rows) for part in tree]
+    return tree._make(parts) if hasattr(tree, "_make") else type(tree)(parts)
+
+
+def _look_up(table: Tensor, slots: Tensor) -> Tensor:
+    """Each graph's own table [graphs, slots, width] at [rows, steps] -> [rows, steps, width]."""
+    index = by_graph(slots, len(table))[..., None].expand(-1, -1, table.shape[-1])
+    return table.gather(1, index).reshape(*slots.shape, -1)
+
+
+def _progress(copied: Tensor, agenda: Agenda) -> tuple[Tensor, Tensor]:
+    """Each position's features [rows, steps, positions, 2], and the sum of all that is still unsaid."""
+    own = by_graph(copied, len(agenda.anchors))
+    anchor = own.gather(2, agenda.anchors[:, None].expand_as(own))
+    unsaid = (1 - anchor) @ agenda.contents
+    return torch.stack([own, anchor], dim=-1).reshape(*copied.shape, -1), unsaid.reshape(*copied.shape[:2], -1)
+
+
+def _check_copying(encoder: type[Encoder], codec: Codec) -> None:
+    name, copy = codec.config.encoder, codec.config.copy
+    if copy != "none" and not encoder.has_bank:
+        raise ConfigError(
+            f"the {name} encoder gives one vector, with nothing to copy from: use the neural-wikipedian preset"
+        )
+    if copy == "words" and not encoder.reads_sequence:
+        raise ConfigError(f"copy=words needs the lstm or transformer encoder; {name} has nodes, not words")

@@ -1,0 +1,98 @@
+"""Attention from decoder states to a memory bank.
+
+A bank has one row per graph. Queries may have several rows per graph, as a beam does, and the
+bank is never repeated for them.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+# Far below any real score, yet finite: a row with nothing to attend to gives no NaN.
+MASKED = -1e9
+
+
+class Bank(NamedTuple):
+    """states: [graphs, positions, dim]; mask: [graphs, positions], False on padding."""
+
+    states: Tensor
+    mask: Tensor
+
+
+class Keys(NamedTuple):
+    """A bank as one attention layer needs it, projected once for all steps.
+
+    keys, values: [graphs, heads, positions, width]; bias: [graphs, 1, 1, positions].
+    """
+
+    keys: Tensor
+    values: Tensor
+    bias: Tensor
+
+
+def by_graph(rows: Tensor, graphs: int) -> Tensor:
+    """[rows, steps, ...] -> [graphs, rows per graph * steps, ...]"""
+    return rows.reshape(graphs, -1, *rows.shape[2:])
+
+
+def mask_bias(mask: Tensor) -> Tensor:
+    return torch.where(mask, 0.0, MASKED)[:, None, None]
+
+
+def split_heads(states: Tensor, heads: int) -> Tensor:
+    """[rows, steps, dim] -> [rows, heads, steps, width]"""
+    return states.unflatten(-1, (heads, -1)).transpose(1, 2)
+
+
+class DotAttention(nn.Module):
+    """Multi-head scaled dot-product attention. Each position's `features` shift its score, by head."""
+
+    def __init__(self, dim: int, *, heads: int, features: int = 0) -> None:
+        super().__init__()
+        self.heads = heads
+        self.query = nn.Linear(dim, dim, bias=False)
+        self.key_value = nn.Linear(dim, 2 * dim, bias=False)
+        self.feature_bias = nn.Linear(features, heads, bias=False) if features else None
+
+    def prepare(self, bank: Bank) -> Keys:
+        # Padding has no value, so an empty bank, such as a missing title, gives a zero context.
+        keys, values = (self.key_value(bank.states) * bank.mask[..., None]).chunk(2, dim=-1)
+        keys = split_heads(keys, self.heads)
+        values = split_heads(values, self.heads).contiguous()
+        return Keys((keys * keys.shape[-1] ** -0.5).contiguous(), values, mask_bias(bank.mask))
+
+    def forward(self, states: Tensor, bank: Keys, features: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """[rows, steps, dim] -> the context, of that shape, and weights [rows, steps, heads, positions]."""
+        graphs = len(bank.keys)
+        queries = split_heads(by_graph(self.query(states), graphs), self.heads)
+        scores = queries @ bank.keys.transpose(-1, -2) + bank.bias
+        if self.feature_bias is not None and features is not None:
+            scores = scores + self.feature_bias(by_graph(features, graphs)).permute(0, 3, 1, 2)
+        weights = scores.softmax(-1)
+        context = (weights.to(bank.values.dtype) @ bank.values).transpose(1, 2).reshape(states.shape)
+        return context, weights.transpose(1, 2).reshape(*states.shape[:2], self.heads, -1)
+
+
+class AdditiveAttention(nn.Module):
+    """Bahdanau attention, with one head. Features such as coverage enter beside the keys."""
+
+    def __init__(self, dim: int, *, features: int = 0) -> None:
+        super().__init__()
+        self.query = nn.Linear(dim, dim)
+        self.key = nn.Linear(dim, dim, bias=False)
+        self.score = nn.Linear(dim, 1, bias=False)
+        self.feature_key = nn.Linear(features, dim, bias=False) if features else None
+
+    def prepare(self, bank: Bank) -> Keys:
+        values = bank.states * bank.mask[..., None]
+        return Keys(self.key(bank.states)[:, None], values[:, None], mask_bias(bank.mask))
+
+    def forward(self, states: Tensor, bank: Keys, features: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        graphs = len(bank.keys)
+        hidden = by_graph(self.query(states), graphs)[:, :, None] + bank.keys
+        if self.feature_key is not None and features is not None:
+            hidden = hidden + self.feature_key(by_graph(features, graphs))
+        weights = (self.score(hidden.tanh()).squeeze(-1) + bank.bias[:, 0]).softmax(-1)
+        context = weights.to(bank.values.dtype) @ bank.values[:, 0]
+        return context.reshape(states.shape), weights.reshape(*states.shape[:2], 1, -1)

@@ -1,0 +1,12 @@
+"""Training objectives by name. Register a subclass of `Objective`."""
+
+from graphwriter.objectives.base import OBJECTIVES, Objective, Phase
+from graphwriter.objectives.cot import CoT
+from graphwriter.objectives.losses import likelihood_loss
+from graphwriter.objectives.mle import MLE
+from graphwriter.objectives.seqgan import SeqGAN
+from graphwriter.objectives.t2t import T2T
+
+register = OBJECTIVES.register
+
+__all__ = ["MLE", "OBJECTIVES", "T2T", "CoT", "Objective", "Phase", "SeqGAN", "likelihood_loss", "register"]

@@ -1,0 +1,50 @@
+"""Losses, as functions of models and texts."""
+
+import torch
+from torch import Tensor
+
+from graphwriter.data.batch import Batch
+from graphwriter.data.vocabulary import PAD
+from graphwriter.model import GraphWriter
+from graphwriter.text_model import chosen_log_probs, teacher_force
+
+
+def token_mean(values: Tensor, texts: Tensor) -> Tensor:
+    mask = texts != PAD
+    return (values * mask).sum() / mask.sum()
+
+
+def likelihood_loss(model: GraphWriter, batch: Batch, texts: Tensor | None = None) -> Tensor:
+    """Cross-entropy per token of `texts`, by default the references, with the model's label smoothing."""
+    texts = batch.targets if texts is None else texts
+    prediction = teacher_force(model, batch, texts)
+    losses = -chosen_log_probs(prediction.log_probs, texts)
+    if smoothing := model.config.label_smoothing:
+        # Spread over the words alone: probability given to a wrong slot would be a wrong name.
+        uniform = -prediction.log_probs[..., : len(model.codec.words)].mean(-1)
+        losses = (1 - smoothing) * losses + smoothing * uniform
+    if prediction.penalty is not None:
+        losses = losses + prediction.penalty
+    return token_mean(losses, texts)
+
+
+def step_kl(log_probs: Tensor, other_log_probs: Tensor) -> Tensor:
+    """[rows, steps] the exact KL divergence at each step. Padded slots are finite and add nothing."""
+    return (log_probs.exp() * (log_probs - other_log_probs)).sum(-1)
+
+
+def inverse_kl(log_probs: Tensor, judged: Tensor, texts: Tensor, *, whole_sequence: bool) -> Tensor:
+    """[rows] for each sampled text, a value whose gradient estimates that of KL(generator || judger).
+
+    The sum of the steps' KL treats each prefix as given. `whole_sequence` adds what a choice does to
+    later steps: its score function times the KL still to come, less the other rows' mean as a baseline.
+    """
+    mask = texts != PAD
+    divergences = step_kl(log_probs, judged) * mask
+    if not whole_sequence:
+        return divergences.sum(1)
+    with torch.no_grad():
+        to_come = divergences.sum(1, keepdim=True) - divergences.cumsum(1)
+        baseline = (to_come.sum(0) - to_come) / (mask.sum(0) - mask.long()).clamp(min=1)
+    chosen = chosen_log_probs(log_probs, texts)
+    return (divergences + (to_come - baseline) * (chosen - chosen.detach())).sum(1)

@@ -1,0 +1,14 @@
+"""Maximum likelihood."""
+
+from torch import Tensor
+
+from graphwriter.data.batch import Batch
+from graphwriter.model import GraphWriter
+from graphwriter.objectives.base import OBJECTIVES, Objective
+from graphwriter.objectives.losses import likelihood_loss
+
+
+@OBJECTIVES.register("mle")
+class MLE(Objective):
+    def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
+        return likelihood_loss(generator, batch)

@@ -1,0 +1,62 @@
+"""Triple-to-Text (Zhu et al. 2019): minimise KL(generator || judger) on the generator's own samples."""
+
+import dataclasses
+
+import torch
+from torch import Tensor
+
+from graphwriter.checkpoint import load_model
+from graphwriter.data.batch import Batch
+from graphwriter.data.codec import Codec
+from graphwriter.data.vocabulary import PAD
+from graphwriter.errors import ConfigError
+from graphwriter.model import GraphWriter
+from graphwriter.objectives.base import OBJECTIVES, GuidedObjective, own_samples
+from graphwriter.objectives.losses import inverse_kl, likelihood_loss
+from graphwriter.text_model import teacher_force
+
+
+@OBJECTIVES.register("t2t")
+class T2T(GuidedObjective):
+    """The helper is the judger: a second model, trained by MLE on the references, or loaded and fixed."""
+
+    helper: GraphWriter
+
+    def setup(self, generator: GraphWriter) -> None:
+        config = generator.config
+        if not config.judger:
+            self.helper = wider_model(generator, config.judger_scale)
+            return
+        self.helper = load_model(config.judger)
+        if _reading(self.helper.codec) != _reading(generator.codec):
+            raise ConfigError(
+                f"the judger in {config.judger} has other vocabularies or reads its input differently: "
+                "train it on the same data with the same preset"
+            )
+
+    def trains_helper(self, generator: GraphWriter, epoch: int) -> bool:
+        return not generator.config.judger
+
+    def helper_loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
+        return likelihood_loss(self.helper, batch)
+
+    def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
+        texts = own_samples(generator, batch)
+        with torch.no_grad():
+            judged = teacher_force(self.helper, batch, texts).log_probs
+        log_probs = teacher_force(generator, batch, texts).log_probs
+        whole_sequence = generator.config.gradient == "sequence"
+        return inverse_kl(log_probs, judged, texts, whole_sequence=whole_sequence).sum() / (texts != PAD).sum()
+
+
+def wider_model(generator: GraphWriter, scale: float) -> GraphWriter:
+    """A fresh model that reads and writes the generator's ids. It estimates the data, so is not smoothed."""
+    config = generator.config.widened(scale).replace(label_smoothing=0.0)
+    return GraphWriter(dataclasses.replace(generator.codec, config=config))
+
+
+def _reading(codec: Codec) -> tuple:
+    config = codec.config
+    settings = (config.copy, config.delexicalise, config.shortcut_edges, config.predicate_words)
+    vocabularies = (codec.words.entries, codec.source_words.entries, codec.symbols.entries)
+    return settings, codec.reads_sequence, vocabularies

@@ -1,0 +1,122 @@
+"""A run's folder: the best model, a metrics log, and the state from which training resumes."""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import filelock
+import safetensors
+from torch import Tensor
+
+from graphwriter.checkpoint import CONFIG, VOCABULARY, WEIGHTS, save_model, serialise, write_atomically
+from graphwriter.config import Config
+from graphwriter.data.example import Example
+from graphwriter.errors import TrainingError
+from graphwriter.model import GraphWriter
+
+RESUME, METRICS = "resume.safetensors", "metrics.jsonl"
+
+
+@dataclass
+class Progress:
+    """Attributes:
+    step: Batches done in the current epoch, whose losses so far are in `losses` as [sum, count].
+    history: One record for each finished epoch.
+    """
+
+    step: int = 0
+    seconds: float = 0.0
+    losses: dict[str, list[float]] = field(default_factory=dict)
+    history: list[dict[str, float]] = field(default_factory=list)
+    finished: bool = False
+
+    @property
+    def epoch(self) -> int:
+        return len(self.history)
+
+
+def data_digest(*splits: Sequence[Example]) -> str:
+    digest = hashlib.sha256()
+    for examples in splits:
+        for example in examples:
+            content = (example.triples, example.entities, dict(example.types), example.title, example.references)
+            digest.update(json.dumps(content).encode())
+        digest.update(b"|")
+    return digest.hexdigest()
+
+
+class Run:
+    def __init__(self, folder: Path, config: Config, digest: str) -> None:
+        self.folder = folder
+        self._identity = {"data": digest, **dataclasses.asdict(config)}
+
+    @contextmanager
+    def claim(self, *, resume: bool) -> Iterator[None]:
+        """Hold the folder for this process alone, and refuse to write over a model."""
+        with self._reporting_disk_errors():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            lock = filelock.FileLock(self.folder / ".lock")
+            try:
+                lock.acquire(blocking=False)
+            except filelock.Timeout:
+                raise TrainingError(f"another run is training into {self.folder}: choose another folder") from None
+        try:
+            self._check_free(resume)
+            yield
+        finally:
+            lock.release()
+
+    def _check_free(self, resume: bool) -> None:
+        if (self.folder / RESUME).exists():
+            if not resume:
+                raise TrainingError(
+                    f"{self.folder} already holds a run: pass --resume (resume=True) to continue it, "
+                    "or choose another folder"
+                )
+        elif taken := [name for name in (WEIGHTS, CONFIG, VOCABULARY, METRICS) if (self.folder / name).exists()]:
+            raise TrainingError(
+                f"{self.folder} already holds {taken[0]}, and no {RESUME} to continue from: choose another folder"
+            )
+
+    def restore(self) -> tuple[dict[str, Tensor], Progress] | None:
+        path = self.folder / RESUME
+        if not path.exists():
+            return None
+        try:
+            with safetensors.safe_open(path, "pt") as file:
+                metadata = file.metadata()
+                tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+        except safetensors.SafetensorError as error:
+            raise TrainingError(f"{path} is truncated or damaged: {error}") from error
+        before = json.loads(metadata["identity"])
+        changes = [
+            "other data" if name == "data" else f"{name}={before.get(name)}, not {value}"
+            for name, value in self._identity.items()
+            if before.get(name) != value
+        ]
+        if changes:
+            raise TrainingError(f"cannot resume {self.folder}: it was started with {'; '.join(changes)}")
+        return tensors, Progress(**json.loads(metadata["progress"]))
+
+    def save(self, tensors: dict[str, Tensor], progress: Progress, model: GraphWriter | None) -> None:
+        """The resume state goes first: it holds the best weights too, so all the rest can be written again."""
+        metadata = {"identity": json.dumps(self._identity), "progress": json.dumps(dataclasses.asdict(progress))}
+        with self._reporting_disk_errors():
+            write_atomically(self.folder / RESUME, serialise(tensors, metadata))
+            if model is not None:
+                save_model(model, self.folder)
+            log = "".join(json.dumps(record) + "\n" for record in progress.history)
+            write_atomically(self.folder / METRICS, log.encode())
+
+    @contextmanager
+    def _reporting_disk_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise TrainingError(
+                f"cannot write to {self.folder}: {error.strerror}. Anything saved before is kept."
+            ) from error

@@ -1,0 +1,215 @@
+"""The one training loop. It owns optimisers, modes, clipping, validation and saving."""
+
+import copy
+import logging
+import math
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from graphwriter.data.batch import Batch
+from graphwriter.data.dataset import Dataset
+from graphwriter.device import autocast
+from graphwriter.errors import TrainingError
+from graphwriter.model import GraphWriter
+from graphwriter.objectives import Objective, Phase
+from graphwriter.training.run import Progress, Run
+
+logger = logging.getLogger("graphwriter")
+# Reading a loss makes the host wait for a GPU, so losses are read in groups.
+_STEPS_BETWEEN_READS = 20
+
+Validator = Callable[[GraphWriter], dict[str, float]]
+
+
+class Trainer:
+    """Each step is seeded by its number, so a resumed run repeats an uninterrupted one exactly.
+
+    Attributes:
+        best: The generator at its best validation BLEU, or at its last epoch without early stopping.
+    """
+
+    def __init__(
+        self,
+        generator: GraphWriter,
+        objective: Objective,
+        data: Dataset,
+        *,
+        validate: Validator | None = None,
+        run: Run | None = None,
+        progress_bar: bool = True,
+    ) -> None:
+        self.generator, self.objective, self.data = generator, objective, data
+        self.validate, self.run, self.progress_bar = validate, run, progress_bar
+        self.config = generator.config
+        self.best = copy.deepcopy(generator, {id(generator.codec): generator.codec}).eval()
+        self.modules = nn.ModuleDict({"generator": generator, "objective": objective, "best": self.best})
+        trained = {"generator": generator} | {f"objective.{name}": part for name, part in objective.named_children()}
+        self._names = {part: name for name, part in trained.items()}
+        self._optimisers: dict[str, torch.optim.Optimizer] = {}
+        self._unread: list[tuple[str, Tensor]] = []
+        self.progress = Progress()
+
+    def fit(self) -> GraphWriter:
+        if self.run and (saved := self.run.restore()):
+            self._restore(*saved)
+            self._save()
+        with _deferred_interrupt() as interrupted:
+            while not self.progress.finished:
+                self._train_epoch(interrupted)
+                if not interrupted.is_set():
+                    self._finish_epoch()
+                self._save()
+                if interrupted.is_set():
+                    if self.run:
+                        logger.warning("Interrupted. Saved to %s; continue with --resume.", self.run.folder)
+                    raise KeyboardInterrupt
+        return self.best
+
+    def _train_epoch(self, interrupted: threading.Event) -> None:
+        progress, started = self.progress, time.perf_counter()
+        plan = self.data.plan(progress.epoch)
+        title = f"epoch {progress.epoch + 1}/{self.config.epochs}"
+        hidden = None if self.progress_bar else True
+        with tqdm(desc=title, total=len(plan), initial=progress.step, leave=False, disable=hidden) as bar:
+            while progress.step < len(plan) and not interrupted.is_set():
+                step = progress.epoch * len(plan) + progress.step
+                seed = self.config.seed * 1_000_003 + step + 1
+                seed_torch(seed, self.generator.device)
+                batch = self.data.batch(plan[progress.step], seed=seed).to(self.generator.device)
+                rate = self._learning_rate(step, self.config.epochs * len(plan))
+                for phase in self.objective.phases(self.generator, epoch=progress.epoch, step=step):
+                    self._update(phase, batch, rate)
+                progress.step += 1
+                if progress.step % _STEPS_BETWEEN_READS == 0:
+                    bar.set_postfix(self._read_losses(), refresh=False)
+                bar.update()
+        self._read_losses()
+        progress.seconds += time.perf_counter() - started
+
+    def _learning_rate(self, step: int, steps: int) -> float:
+        config = self.config
+        warmup = config.warmup * steps
+        if step + 1 < warmup:
+            return config.learning_rate * (step + 1) / warmup
+        return config.learning_rate * (min(1.0, (steps - step) / (steps - warmup)) if config.decay else 1.0)
+
+    def _update(self, phase: Phase, batch: Batch, rate: float) -> None:
+        self.generator.eval()
+        self.objective.eval()
+        phase.module.train(phase.dropout)
+        if not phase.dropout:
+            # cuDNN differentiates an LSTM only in training mode. Ours have no dropout of their own.
+            for layer in phase.module.modules():
+                layer.training |= isinstance(layer, nn.RNNBase)
+        with autocast(self.generator.device, self.config.precision):
+            loss = phase.loss(batch)
+        parameters = [parameter for parameter in phase.module.parameters() if parameter.requires_grad]
+        loss.backward(inputs=parameters)
+        norm = nn.utils.clip_grad_norm_(parameters, self.config.clip_norm, foreach=True)
+        optimiser = self._optimiser(self._names[phase.module])
+        for group in optimiser.param_groups:
+            group["lr"] = rate
+        optimiser.step()
+        optimiser.zero_grad()
+        # A gradient that is not finite makes the recorded loss NaN too.
+        self._unread.append((phase.name, loss.detach() + 0 * norm))
+
+    def _optimiser(self, name: str) -> torch.optim.Optimizer:
+        if name not in self._optimisers:
+            parameters = list(self.modules.get_submodule(name).parameters())
+            groups = [
+                {"params": [p for p in parameters if p.dim() > 1], "weight_decay": self.config.weight_decay},
+                {"params": [p for p in parameters if p.dim() <= 1], "weight_decay": 0.0},
+            ]
+            self._optimisers[name] = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        return self._optimisers[name]
+
+    def _read_losses(self) -> dict[str, float]:
+        """Each phase's mean loss in this epoch so far."""
+        losses = self.progress.losses
+        values = torch.stack([loss for _, loss in self._unread]).tolist() if self._unread else []
+        for (name, _), value in zip(self._unread, values, strict=True):
+            if not math.isfinite(value):
+                raise TrainingError(
+                    f"the loss is not finite in epoch {self.progress.epoch + 1}. The last saved model is kept; "
+                    "try a lower learning_rate, or precision=fp32"
+                )
+            total, count = losses.get(name, (0.0, 0))
+            losses[name] = [total + value, count + 1]
+        self._unread.clear()
+        return {name: total / count for name, (total, count) in losses.items()}
+
+    def _finish_epoch(self) -> None:
+        progress, config = self.progress, self.config
+        record = {"epoch": progress.epoch + 1, **self._read_losses(), "seconds": progress.seconds}
+        if self.validate:
+            record |= self.validate(self.generator.eval())
+        logger.info("  ".join(f"{name} {value:.4g}" for name, value in record.items()))
+        history = [*progress.history, record]
+        # Once an objective leaves its pretraining, only the epochs since then compete.
+        stage = [earlier for earlier in history if earlier.keys() == record.keys()]
+        best = max(stage, key=_quality) if self.validate and config.patience else record
+        if best is record:
+            self.best.load_state_dict(self.generator.state_dict())
+        # BLEU is noisy on few texts, so a run also goes on while its perplexity falls.
+        likeliest = min(stage, key=lambda earlier: earlier.get("valid_perplexity", 0.0))
+        stalled = 0 < config.patience <= record["epoch"] - max(best["epoch"], likeliest["epoch"])
+        self.progress = Progress(history=history, finished=stalled or len(history) == config.epochs)
+
+    def _save(self) -> None:
+        if self.run is None:
+            return
+        tensors = dict(self.best.state_dict(prefix="best.") if self.progress.finished else self.modules.state_dict())
+        for name, optimiser in self._optimisers.items() if not self.progress.finished else ():
+            for index, state in optimiser.state_dict()["state"].items():
+                tensors |= {f"optimiser/{name}/{index}/{key}": value for key, value in state.items()}
+        # Before the first validation, the weights so far are the best there are.
+        self.run.save(tensors, self.progress, self.best if self.progress.history else self.generator)
+
+    def _restore(self, tensors: dict[str, Tensor], progress: Progress) -> None:
+        self.progress = progress
+        states: dict[str, dict[int, dict[str, Tensor]]] = {}
+        for key in [key for key in tensors if key.startswith("optimiser/")]:
+            _, name, index, entry = key.split("/")
+            states.setdefault(name, {}).setdefault(int(index), {})[entry] = tensors.pop(key)
+        self.modules.load_state_dict(tensors, strict=not progress.finished)
+        for name, state in states.items():
+            optimiser = self._optimiser(name)
+            optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
+
+
+def _quality(record: dict[str, float]) -> tuple[float, float]:
+    return record["valid_bleu"], -record["valid_perplexity"]
+
+
+def seed_torch(seed: int, device: torch.device) -> None:
+    torch.default_generator.manual_seed(seed)
+    if device.type == "cuda":
+        with torch.cuda.device(device):
+            torch.cuda.manual_seed(seed)
+
+
+@contextmanager
+def _deferred_interrupt() -> Iterator[threading.Event]:
+    """Turn the first Ctrl-C into an event, so that training stops between steps. A second acts at once."""
+    interrupted = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield interrupted
+        return
+
+    def defer(*_: object) -> None:
+        interrupted.set()
+        signal.signal(signal.SIGINT, previous)
+
+    previous = signal.signal(signal.SIGINT, defer)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, previous)
