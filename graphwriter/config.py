@@ -31,8 +31,8 @@ class Config:
     dim: int = 192
     embedding_dim: int = 0
     heads: int = 4
-    encoder_layers: int = 3
-    decoder_layers: int = 2
+    encoder_layers: int = 2
+    decoder_layers: int = 3
     phrase_layers: int = 1
     feed_forward_ratio: int = 2
     attention: str = "dot"
@@ -54,8 +54,8 @@ class Config:
     rollout_points: int = 4
 
     # Training
-    epochs: int = 20
-    learning_rate: float = 2e-3
+    epochs: int = 18
+    learning_rate: float = 3e-3
     warmup: float = 0.05
     decay: bool = True
     weight_decay: float = 0.05

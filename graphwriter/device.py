@@ -1,5 +1,7 @@
 """Choose where, and in what precision, a model runs."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 import torch
 
 from graphwriter.errors import ConfigError
@@ -27,3 +29,8 @@ def has_bf16(device: torch.device) -> bool:
 def autocast(device: torch.device, precision: str) -> torch.autocast:
     enabled = precision == "bf16" or (precision == "auto" and has_bf16(device))
     return torch.autocast(device.type, dtype=torch.bfloat16, enabled=enabled)
+
+
+def in_fp32(device: torch.device) -> AbstractContextManager:
+    """Suspends autocast, for DGL's kernels, which refuse bf16, and for sums and recurrences, which it blurs."""
+    return torch.autocast(device.type, enabled=False) if device.type != "meta" else nullcontext()

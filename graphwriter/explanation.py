@@ -53,7 +53,11 @@ def explain(model: GraphWriter, example: Example, search: Search) -> Explanation
     ids = [index for index in decode(model, [source], search)[0][0].ids if index != END]
     prediction = teacher_force(model, collate(codec, [source], [np.array(ids)]).to(model.device))
     assert prediction.attention is not None
-    attended = [token.strip(GLUE) for token in source.view.linearisation[0]] if codec.reads_sequence else example.entities
+    attended = (
+        [token.strip(GLUE) for token in source.view.linearisation[0]]
+        if codec.reads_sequence
+        else example.entities
+    )
     # The forms of one entity share a row.
     owners = [
         (slot.owner if is_entity(slot) else f"({slot.owner})") if isinstance(slot, Form) else slot.strip(GLUE)
@@ -67,7 +71,10 @@ def explain(model: GraphWriter, example: Example, search: Search) -> Explanation
         np.add.at(distribution, [copyable.index(owner) for owner in owners], by_slot)
     return Explanation(
         text=codec.text(source, ids),
-        tokens=[piece.text if isinstance(piece, Form) else piece.strip(GLUE) for piece in codec.pieces(source, ids)],
+        tokens=[
+            piece.text if isinstance(piece, Form) else piece.strip(GLUE)
+            for piece in codec.pieces(source, ids)
+        ],
         attended=list(attended),
         attention=prediction.attention[0].mean(1).T[: len(attended)].float().cpu().numpy(),
         copy_probability=gate,

@@ -58,7 +58,12 @@ def continue_texts(
                 return texts[:, : step + 1]
             # Dropping rows copies the memory, which pays only when enough of them go.
             if len(keep) <= 0.75 * len(live):
-                state, live, last, ended = model.select(state, keep, keep), live[keep], last[keep], ended[keep]
+                state, live, last, ended = (
+                    model.select(state, keep, keep),
+                    live[keep],
+                    last[keep],
+                    ended[keep],
+                )
     return texts
 
 
@@ -74,7 +79,9 @@ def sample(
     """[graphs, steps] one text per graph, padded after END."""
     start = torch.full_like(batch.roots, START)
     state = model.start(batch)
-    return continue_texts(model, state, start, max_length=max_length, temperature=temperature, generator=generator)
+    return continue_texts(
+        model, state, start, max_length=max_length, temperature=temperature, generator=generator
+    )
 
 
 def greedy(model: TextModel, batch: Batch, *, max_length: int) -> Tensor:
@@ -83,7 +90,12 @@ def greedy(model: TextModel, batch: Batch, *, max_length: int) -> Tensor:
 
 @torch.no_grad()
 def beam_search(
-    model: TextModel, batch: Batch, *, beam_size: int, max_length: int | list[int], length_penalty: float = 1.0
+    model: TextModel,
+    batch: Batch,
+    *,
+    beam_size: int,
+    max_length: int | list[int],
+    length_penalty: float = 1.0,
 ) -> Hypotheses:
     """The `beam_size` best texts by log-probability / length ** length_penalty.
 
@@ -120,7 +132,9 @@ def beam_search(
         scores = (totals / divisor).masked_fill(~ends | done[:, None], -torch.inf)
         scores, ranks = torch.cat([best.scores[live], scores], dim=1).topk(beam_size)
         best.scores[live] = scores
-        best.ids[live, :, : step + 1] = _gather(torch.cat([best.ids[live, :, : step + 1], texts[:, :, 1:]], 1), ranks)
+        best.ids[live, :, : step + 1] = _gather(
+            torch.cat([best.ids[live, :, : step + 1], texts[:, :, 1:]], 1), ranks
+        )
 
         totals, ranks = totals.masked_fill(ids == END, -torch.inf).topk(min(beam_size, totals.shape[1]))
         texts = _gather(texts, ranks)

@@ -98,7 +98,7 @@ def collate(codec: Codec, sources: Sequence[Source], targets: Sequence[np.ndarra
         pointers=pad([source.pointers[:, pointer_columns] for source in sources], width=3),
         pointer_mask=_mask([len(source.pointers) for source in sources]),
         slot_words=slot_words,
-        unwritable=_unwritable(codec, sources, slot_words.shape[1]),
+        unwritable=_unwritable(codec, sources, 0 if codec.config.copy == "none" else slot_words.shape[1]),
         targets=pad(targets) if len(targets) else torch.zeros(len(sources), 0, dtype=torch.long),
     )
 
@@ -141,7 +141,9 @@ def _unwritable(codec: Codec, sources: Sequence[Source], slots: int) -> Tensor:
     unwritable[:, [PAD, UNKNOWN, START, *codec.placeholder_ids.values()]] = True
     for row, source in zip(unwritable, sources, strict=True):
         row[size + len(source.slots) :] = True
-        row[[codec.placeholder_ids.get(stand_in, END) for stand_in in source.view.placeholders.values()]] = False
+        row[[codec.placeholder_ids.get(stand_in, END) for stand_in in source.view.placeholders.values()]] = (
+            False
+        )
     return torch.from_numpy(unwritable)
 
 

@@ -75,11 +75,16 @@ class Dataset:
         lengths = [(len(pair.target),) for pair in firsts]
         return length_buckets(lengths, max_tokens=config.batch_tokens, max_size=size, rng=rng)
 
+    def tokens(self, items: Sequence[int]) -> int:
+        return sum(len(self._items[item][0].pair.target) for item in items)
+
     def batch(self, items: Sequence[int], *, seed: int | None = None) -> Batch:
         """A batch as it is, or, given a seed, with variants drawn and labels hidden."""
         if seed is None:
             return collate_pairs(self.codec, [self._items[item][0].pair for item in items])
-        return collate_pairs(self.codec, [self._draw(item, random.Random(seed * len(self) + item)) for item in items])
+        return collate_pairs(
+            self.codec, [self._draw(item, random.Random(seed * len(self) + item)) for item in items]
+        )
 
     def _draw(self, item: int, rng: random.Random) -> Pair:
         variants, rate = self._items[item], self.config.hide_rate

@@ -15,11 +15,15 @@ PREPOSITIONS = _words(
 ARTICLES = _words("a an the")
 PRONOUNS = _words("it he she they its his her their")
 RELATIVES = _words("which who whose that where")
-FUNCTION_WORDS = (
-    AUXILIARIES | POSSESSIVES | PREPOSITIONS | ARTICLES | PRONOUNS | RELATIVES
-) | _words("and also be been being both having s this these there them him")
+FUNCTION_WORDS = (AUXILIARIES | POSSESSIVES | PREPOSITIONS | ARTICLES | PRONOUNS | RELATIVES) | _words(
+    "and also be been being both having s this these there them him"
+)
 # Words that join facts together and assert none.
-CONNECTIVES = _words("called named known namely well while whilst include includes including one additionally")
+NEUTRAL_WORDS = (ARTICLES | POSSESSIVES | RELATIVES) | _words(
+    "is are was were can be been being having and also both it its they their them this these there 's ’s "
+    "of in on at to for from by with as within called named known namely well while whilst include includes "
+    "including one additionally"
+)
 # Each of these asserts something that only the graph can supply.
 GENDERED = _words("he she him his her hers himself herself")
 NUMBER_WORDS = _words(
@@ -34,7 +38,7 @@ UNITS = _words(
 )
 ADVERBS = _words("also first last not never often only once currently formerly previously originally")
 MONTHS = tuple(
-    "January February March April May June July August September October November December".split()
+    ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
 )
 
 # In the past tense these are said of the subject: "died in", never "was died in".
@@ -68,19 +72,16 @@ VERBS = (
         "supervise supply support suppress surround take target test treat trigger trust use visit want wear"
     )
 )
+# Standing alone, these are plural nouns sooner than verbs.
+NOUNS_FIRST = _words(
+    "results works races starts ends finishes returns moves votes studies lives fights falls rises awards "
+    "records releases designs films issues lists links reports tests signs forms drafts ships stores "
+    "drawings commissions edits updates attacks coaches chairs funds shares shows visits wins runs"
+)
 # Each is a base form, a past tense and a past participle.
 IRREGULAR_VERBS = tuple(
     tuple(forms.split("/"))
-    for forms in (
-        "bear/bore/born beat/beat/beaten become/became/become begin/began/begun bind/bound/bound "
-        "build/built/built buy/bought/bought choose/chose/chosen come/came/come draw/drew/drawn "
-        "drive/drove/driven eat/ate/eaten fall/fell/fallen feed/fed/fed fight/fought/fought fly/flew/flown "
-        "give/gave/given go/went/gone grow/grew/grown hold/held/held know/knew/known lay/laid/laid "
-        "lead/led/led lose/lost/lost make/made/made meet/met/met pay/paid/paid rise/rose/risen run/ran/run "
-        "see/saw/seen sell/sold/sold send/sent/sent show/showed/shown sing/sang/sung sink/sank/sunk "
-        "speak/spoke/spoken take/took/taken teach/taught/taught wear/wore/worn win/won/won "
-        "withdraw/withdrew/withdrawn write/wrote/written"
-    ).split()
+    for forms in ["bear/bore/born", "beat/beat/beaten", "become/became/become", "begin/began/begun", "bind/bound/bound", "build/built/built", "buy/bought/bought", "choose/chose/chosen", "come/came/come", "draw/drew/drawn", "drive/drove/driven", "eat/ate/eaten", "fall/fell/fallen", "feed/fed/fed", "fight/fought/fought", "fly/flew/flown", "give/gave/given", "go/went/gone", "grow/grew/grown", "hold/held/held", "know/knew/known", "lay/laid/laid", "lead/led/led", "lose/lost/lost", "make/made/made", "meet/met/met", "pay/paid/paid", "rise/rose/risen", "run/ran/run", "see/saw/seen", "sell/sold/sold", "send/sent/sent", "show/showed/shown", "sing/sang/sung", "sink/sank/sunk", "speak/spoke/spoken", "take/took/taken", "teach/taught/taught", "wear/wore/worn", "win/won/won", "withdraw/withdrew/withdrawn", "write/wrote/written"]
 )
 
 
@@ -100,7 +101,9 @@ PRESENT = {present_tense(verb): verb for verb in VERBS}
 GERUNDS = {form: verb for verb in VERBS for form in _with_suffix(verb, "ing")}
 _REGULAR_PAST = {form: verb for verb in VERBS for form in _with_suffix(verb, "ed")}
 PAST = _REGULAR_PAST | {past: verb for verb, past, _ in IRREGULAR_VERBS}
-PARTICIPLES = _REGULAR_PAST | {participle: verb for verb, _, participle in IRREGULAR_VERBS} | {"found": "find"}
+PARTICIPLES = (
+    _REGULAR_PAST | {participle: verb for verb, _, participle in IRREGULAR_VERBS} | {"found": "find"}
+)
 
 
 def is_participle(word: str) -> bool:
@@ -113,7 +116,9 @@ def is_present_tense(word: str) -> bool:
 
 def is_plural(word: str) -> bool:
     return word in ("children", "people", "men", "women") or (
-        len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is", "ics", "alias"))
+        len(word) > 3
+        and word.endswith("s")
+        and not word.endswith(("ss", "us", "is", "ics", "alias"))
         and word not in ("series", "species", "news")
     )
 
@@ -125,7 +130,13 @@ def plural(noun_phrase: str) -> str:
     if head == -1 and len(parts) > 1 and is_participle(parts[-1]):
         head = -2
     word = parts[head]
-    if word.isalpha() and word.isascii() and len(word) > 1 and not is_plural(word) and not is_participle(word):
+    if (
+        word.isalpha()
+        and word.isascii()
+        and len(word) > 1
+        and not is_plural(word)
+        and not is_participle(word)
+    ):
         irregular = {"child": "children", "person": "people", "man": "men", "woman": "women"}
         parts[head] = irregular.get(word, word + "s" if word.endswith("o") else present_tense(word))
     return " ".join(parts)
@@ -141,7 +152,9 @@ def indefinite_article(word: str) -> str:
         return "an" if first[0] in "AEFHILMNORSX" else "a"
     first = first.lower()
     has_vowel_sound = first.startswith(("a", "e", "i", "o", "u", "8", "hour", "honor", "honour", "heir"))
-    return "an" if has_vowel_sound and not first.startswith(("uni", "use", "usa", "eu", "one", "ura")) else "a"
+    return (
+        "an" if has_vowel_sound and not first.startswith(("uni", "use", "usa", "eu", "one", "ura")) else "a"
+    )
 
 
 def join_list(items: list[str]) -> str:

@@ -14,6 +14,7 @@ class Lexicon:
         neutral: Word ids that assert nothing, and may stand in any text.
         cues: For each predicate, the word ids that state it.
         needs_cue: For each predicate, whether texts seldom leave it to a preposition or a comma.
+        general: Predicates seen with many subjects, in more than one category if the data has several.
         value_kinds: For each predicate, the `ValueKind`s of its objects.
     """
 
@@ -24,4 +25,5 @@ class Lexicon:
     neutral: list[int] = field(default_factory=list)
     cues: dict[str, list[int]] = field(default_factory=dict)
     needs_cue: dict[str, bool] = field(default_factory=dict)
+    general: list[str] = field(default_factory=list)
     value_kinds: dict[str, list[int]] = field(default_factory=dict)

@@ -16,8 +16,7 @@ _HYPHEN_BEFORE_PREPOSITION = regex.compile(rf"-(?=(?:{'|'.join(english.PREPOSITI
 _TIME_PREPOSITION = {ValueKind.YEAR: "in", ValueKind.DATE: "on"}
 # A subject is one of many in these relations: "is a member of", but "is the capital of".
 _ONE_OF_MANY = frozenset(
-    "member instance subclass subtype kind type example subsidiary citizen child student ingredient "
-    "component element feature hyponym variant descendant friend resident employee branch subset".split()
+    ["member", "instance", "subclass", "subtype", "kind", "type", "example", "subsidiary", "citizen", "child", "student", "ingredient", "component", "element", "feature", "hyponym", "variant", "descendant", "friend", "resident", "employee", "branch", "subset"]
 )
 
 
@@ -37,10 +36,16 @@ class Wording(NamedTuple):
 def predicate_words(predicate: str) -> tuple[str, ...]:
     """`maidenFlight`, `maiden_flight` and `MAIDEN FLIGHT` all give (maiden, flight)."""
     parts = [part for part in _WORD_BREAK.split(_HYPHEN_BEFORE_PREPOSITION.sub(" ", predicate)) if part]
+    if " " in predicate and predicate[0].islower():
+        return tuple(parts)  # typed as a phrase, so its capitals are meant
     shouted = predicate.isupper()
-    return tuple(
-        part if part.isupper() and len(part) > 1 and not shouted else part.lower() for part in parts
-    ) or (predicate,)
+    return tuple(part if _is_abbreviation(part, shouted) else part.lower() for part in parts) or (predicate,)
+
+
+def _is_abbreviation(word: str, shouted: bool) -> bool:
+    if not word.isupper() or len(word) < 2:
+        return False
+    return not shouted or (word[0].isalpha() and not regex.search(r"[AEIOUY]", word)) or len(set(word)) == 1
 
 
 def wording(triple: Triple) -> Wording:
@@ -74,12 +79,15 @@ def _verb_phrase(words: list[str], value: ValueKind) -> list[str] | None:
         return _before_preposition(words, head)
     if last != head:
         states_more = words[1] in english.PREPOSITIONS | english.ARTICLES and words[1] != "of"
+        is_event = head in english.PAST and last not in ("date", "year", "time", "day")
+        if is_event and value in _TIME_PREPOSITION and (states_more or head.endswith("ed")):
+            return _before_preposition([*words, _TIME_PREPOSITION[value]], head)
         return words if english.is_present_tense(head) and states_more and not _is_count(value) else None
     if head in english.PAST or english.is_participle(head):
         if value in _TIME_PREPOSITION:
             return _before_preposition([*words, _TIME_PREPOSITION[value]], head)
         return words if head in english.PAST and not _is_count(value) else None
-    if english.is_present_tense(head) and not _is_count(value):
+    if english.is_present_tense(head) and not _is_count(value) and head not in english.NOUNS_FIRST:
         return words
     if english.GERUNDS.get(head) in ("star", "feature", "follow", "include", "use", "serve"):
         return [*words[:-1], english.present_tense(english.GERUNDS[head])]
@@ -91,7 +99,8 @@ def _before_preposition(words: list[str], head: str) -> list[str] | None:
     if english.is_present_tense(head):
         return words
     if head in english.PAST and (
-        not english.is_participle(head) or (english.PAST[head] in english.INTRANSITIVE_VERBS and not is_passive)
+        not english.is_participle(head)
+        or (english.PAST[head] in english.INTRANSITIVE_VERBS and not is_passive)
     ):
         return words
     if english.is_participle(head):
@@ -104,14 +113,18 @@ def _before_preposition(words: list[str], head: str) -> list[str] | None:
 
 def _with_article(words: list[str]) -> list[str]:
     first = words[0]
-    if first in english.ARTICLES | english.PREPOSITIONS or first == "part" or english.is_participle(words[-2]):
+    if (
+        first in english.ARTICLES | english.PREPOSITIONS
+        or first == "part"
+        or english.is_participle(words[-2])
+    ):
         return words
     if words[-2] in _ONE_OF_MANY:
         return [english.indefinite_article(first), *words]
     return words if first.endswith(("able", "ful")) or words[-2] in _DIRECTIONS else ["the", *words]
 
 
-_DIRECTIONS = frozenset("north south east west northeast northwest southeast southwest".split())
+_DIRECTIONS = frozenset(["north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest"])
 
 
 def _is_count(value: ValueKind) -> bool:

@@ -11,7 +11,12 @@ from graphwriter.data.predicates import predicate_words
 from graphwriter.data.tokens import Form, Piece, tokenise
 from graphwriter.data.values import ValueKind, value_kind
 
-_UNTYPED = {ValueKind.NUMBER: "NUMBER", ValueKind.MEASURE: "NUMBER", ValueKind.YEAR: "DATE", ValueKind.DATE: "DATE"}
+_UNTYPED = {
+    ValueKind.NUMBER: "NUMBER",
+    ValueKind.MEASURE: "NUMBER",
+    ValueKind.YEAR: "DATE",
+    ValueKind.DATE: "DATE",
+}
 
 
 class View:

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from graphwriter.config import Config
 from graphwriter.decoders.base import DECODERS, Decoded, Decoder, Readers
+from graphwriter.device import in_fp32
 from graphwriter.nn.attention import Keys
 
 
@@ -49,12 +50,13 @@ class StackedLSTM(Decoder):
 
 
 def _run_lstm(lstm: nn.Module, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    if inputs.shape[1] == 1:
-        # The fused kernel repacks its weights on every call, which costs more than one step does.
-        hidden, cell = torch.lstm_cell(inputs[:, 0], (hidden, cell), *lstm.parameters())
-        return hidden[:, None], hidden, cell
-    state = (hidden[None].to(inputs.dtype).contiguous(), cell[None].to(inputs.dtype).contiguous())
-    outputs, (hidden, cell) = lstm(inputs, state)
+    inputs, hidden, cell = inputs.float(), hidden.float(), cell.float()
+    with in_fp32(inputs.device):
+        if inputs.shape[1] == 1:
+            # The fused kernel repacks its weights on every call, which costs more than one step does.
+            hidden, cell = torch.lstm_cell(inputs[:, 0], (hidden, cell), *lstm.parameters())
+            return hidden[:, None], hidden, cell
+        outputs, (hidden, cell) = lstm(inputs, (hidden[None].contiguous(), cell[None].contiguous()))
     return outputs, hidden[0], cell[0]
 
 
@@ -85,7 +87,10 @@ class InputFeedingLSTM(Decoder):
 
     def start(self, summary: Tensor) -> tuple[Tensor, ...]:
         states = self.initial(summary).tanh().chunk(2 * len(self.gates), dim=-1)
-        context, coverage = summary.new_zeros(len(summary), self.context_dim), summary.new_zeros(len(summary), 1)
+        context, coverage = (
+            summary.new_zeros(len(summary), self.context_dim),
+            summary.new_zeros(len(summary), 1),
+        )
         return (context, coverage, *states)
 
     def forward(
@@ -97,7 +102,9 @@ class InputFeedingLSTM(Decoder):
             hidden = context
             for layer, project in enumerate(self.gates):
                 gates = project(torch.cat([hidden, states[2 * layer]], dim=-1))
-                hidden, cell = _lstm_update(gates + word_gates if layer == 0 else gates, states[2 * layer + 1])
+                hidden, cell = _lstm_update(
+                    gates + word_gates if layer == 0 else gates, states[2 * layer + 1]
+                )
                 states[2 * layer : 2 * layer + 2] = hidden, cell
             seen = None if features is None else features[:, step : step + 1]
             if self.coverage_weight:
@@ -124,5 +131,5 @@ def _lstm_update(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
     width = cell.shape[-1]
     switches, candidate = gates.split([3 * width, width], dim=-1)
     write, keep, show = switches.sigmoid().chunk(3, dim=-1)
-    cell = torch.addcmul(keep * cell, write, candidate.tanh())
+    cell = torch.addcmul(keep * cell.float(), write, candidate.tanh())
     return show * cell.tanh(), cell

@@ -3,9 +3,9 @@
 import copy
 from typing import Any
 
-import torch
 from torch import Tensor, nn
 
+from graphwriter.device import in_fp32
 from graphwriter.encoders.base import Encoder
 from graphwriter.encoders.graph import GraphEncoder
 from graphwriter.errors import ConfigError
@@ -27,7 +27,7 @@ class DGLLayer(nn.Module):
                 "Install a CUDA build of DGL (https://www.dgl.ai/pages/start.html), pass device='cpu', "
                 "or use a built-in encoder, which runs on any device."
             )
-        with torch.autocast(states.device.type, enabled=False), edges.graph.local_scope():
+        with in_fp32(states.device), edges.graph.local_scope():
             result = self.layer(edges.graph, states.float()).flatten(1)
         if result.shape != states.shape:
             raise ConfigError(f"{name} must give {states.shape[1]} features a node, not {result.shape[1]}")

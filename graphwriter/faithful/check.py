@@ -7,10 +7,13 @@ from graphwriter.data.codec import Codec, Source, predicate_symbol, render
 from graphwriter.data.forms import FormKind, is_complete, is_entity
 from graphwriter.data.predicates import wording
 from graphwriter.data.tokens import GLUE, Form, Piece, ends_sentence, is_punctuation, plain, words
+from graphwriter.data.values import value_kind
 from graphwriter.faithful import frames
 from graphwriter.faithful.constraints import mention_limits
 from graphwriter.faithful.description import Sentence
 from graphwriter.faithful.facts import Fact
+from graphwriter.faithful.grammar import mend
+from graphwriter.faithful.literal import opening
 from graphwriter.faithful.plan import Group
 
 _PAIRED = (("(", ")"), ("《", "》"), ("（", "）"), ("«", "»"))
@@ -27,13 +30,14 @@ def accept(pieces: list[Piece], group: Group, source: Source, codec: Codec) -> l
     stated = _attach(sentences, group, codec)
     if stated is None:
         return None
-    return [
-        Sentence(
-            render(_agreeing(sentence, facts) if codec.lexicon.is_english else sentence),
-            tuple(triple for fact in facts for triple in fact.triples),
-        )
-        for sentence, facts in zip(sentences, stated, strict=True)
-    ]
+    return [_finished(sentence, facts, codec) for sentence, facts in zip(sentences, stated, strict=True)]
+
+
+def _finished(sentence: list[Piece], facts: list[Fact], codec: Codec) -> Sentence:
+    if codec.lexicon.is_english:
+        labels = [wording(fact.shown) for fact in facts if fact.is_verbatim]
+        sentence = mend(sentence, {label.text for label in labels if not label.is_verb})
+    return Sentence(opening(render(sentence)), tuple(triple for fact in facts for triple in fact.triples))
 
 
 def _completed(pieces: list[Piece]) -> list[Piece]:
@@ -53,7 +57,11 @@ def _completed(pieces: list[Piece]) -> list[Piece]:
 def _sentences(pieces: list[Piece]) -> list[list[Piece]]:
     sentences: list[list[Piece]] = [[]]
     for index, piece in enumerate(pieces):
-        if index and ends_sentence(pieces[index - 1]) and not (is_punctuation(piece) and piece.startswith(GLUE)):  # type: ignore[union-attr]
+        if (
+            index
+            and ends_sentence(pieces[index - 1])
+            and not (is_punctuation(piece) and piece.startswith(GLUE))
+        ):  # type: ignore[union-attr]
             sentences.append([])
         sentences[-1].append(piece)
     return sentences
@@ -75,7 +83,9 @@ def _is_well_formed(sentence: list[Piece], source: Source, codec: Codec) -> bool
         return True
     first, last = sentence[0], sentence[-2:]
     opens = isinstance(first, Form) or first[0].isupper()
-    dangles = plain(last[0]) in english.ARTICLES | english.AUXILIARIES | {"and", "of", ","} and isinstance(last[0], str)
+    dangles = plain(last[0]) in english.ARTICLES | english.AUXILIARIES | {"and", "of", ","} and isinstance(
+        last[0], str
+    )
     return opens and ends_sentence(last[-1]) and not dangles and len(sentence) > 2
 
 
@@ -91,7 +101,9 @@ def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[li
 
     for sentence in sentences:
         names = [piece.owner for piece in sentence if isinstance(piece, Form) and is_entity(piece)]
-        text = "".join((symbol(is_entity(p), p.owner) if isinstance(p, Form) else plain(p)) + " " for p in sentence)
+        text = "".join(
+            (symbol(is_entity(p), p.owner) if isinstance(p, Form) else plain(p)) + " " for p in sentence
+        )
         subjects = {fact.shown.subject for fact in group}
         if names and names[0] in subjects and plain(sentence[0]) not in english.PRONOUNS:
             topic = names[0]
@@ -103,7 +115,9 @@ def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[li
             label, is_verb = wording(fact.shown)
             if fact.is_verbatim:
                 parts = symbol(True, subject), symbol(False, label), symbol(True, value)
-                holds = frames.states(text, *parts, is_verb=is_verb, topic=symbol(True, topic or ""))
+                holds = frames.states(
+                    text, *parts, is_verb=is_verb, kind=value_kind(value), topic=symbol(True, topic or "")
+                )
             else:
                 stands_together = {subject, value} <= {*names, topic} and (subject in names or value in names)
                 holds = stands_together and _is_cued(fact, sentence, codec)
@@ -111,11 +125,28 @@ def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[li
             if holds:
                 facts.append(fact)
         used = {name for fact in facts for name in (fact.shown.subject, fact.shown.object)}
-        if not facts or not used >= set(names):
+        if not facts or not used >= set(names) or _lists_unlike_values(sentence, group):
             return None
         unstated = [fact for fact in unstated if fact not in facts]
         stated.append(facts)
     return None if unstated else stated
+
+
+def _lists_unlike_values(sentence: list[Piece], group: Group) -> bool:
+    """Whether "A and B" ends a clause, which gives both the same role, though the graph does not."""
+    roles: dict[str, set[tuple[str, bool]]] = {}
+    for fact in group:
+        subject, predicate, value = fact.shown
+        # By the last word, so that "ingredient" and "main ingredients" can share a list.
+        head = predicate_symbol(predicate).split()[-1].removesuffix("s")
+        roles.setdefault(subject, set()).add((head, False))
+        roles.setdefault(value, set()).add((head, True))
+    pieces = [piece for piece in sentence if piece != "the"]
+    for first, link, second, after in zip(pieces, pieces[1:], pieces[2:], pieces[3:], strict=False):
+        if link == "and" and isinstance(first, Form) and isinstance(second, Form) and is_punctuation(after):
+            if is_entity(first) and is_entity(second) and roles[first.owner].isdisjoint(roles[second.owner]):
+                return True
+    return False
 
 
 def _is_cued(fact: Fact, sentence: list[Piece], codec: Codec) -> bool:
@@ -123,28 +154,6 @@ def _is_cued(fact: Fact, sentence: list[Piece], codec: Codec) -> bool:
     if not codec.lexicon.needs_cue.get(symbol):
         return True
     cues = {*(plain(codec.words.entries[index]) for index in codec.lexicon.cues[symbol]), label.lower()}
-    return any((piece.owner if isinstance(piece, Form) else plain(piece)).lower() in cues for piece in sentence)
-
-
-def _agreeing(sentence: list[Piece], facts: list[Fact]) -> list[Piece]:
-    """Mend the agreement that the model cannot see inside a copied form: "an apoapsis", "the genres are"."""
-    nouns = {wording(fact.shown).text for fact in facts if fact.is_verbatim and not wording(fact.shown).is_verb}
-    mended = list(sentence)
-    is_plural = None
-    for index, piece in enumerate(sentence):
-        following = sentence[index + 1] if index + 1 < len(sentence) else None
-        if isinstance(piece, Form):
-            if not is_entity(piece):
-                is_plural = english.has_plural_head(piece.text) if piece.owner in nouns else None
-        elif plain(piece) in ("a", "an") and isinstance(following, Form):
-            plural_follows = following.owner in nouns and english.has_plural_head(following.text)
-            article = "the" if plural_follows else english.indefinite_article(following.text)
-            mended[index] = article.capitalize() if index == 0 else article
-        elif piece in _NUMBER_FORMS and is_plural is not None:
-            mended[index], is_plural = _NUMBER_FORMS[piece][is_plural], None
-        elif plain(piece) not in ("of", "for", "the"):
-            is_plural = None
-    return mended
-
-
-_NUMBER_FORMS = {word: forms for forms in (("is", "are"), ("was", "were")) for word in forms}
+    return any(
+        (piece.owner if isinstance(piece, Form) else plain(piece)).lower() in cues for piece in sentence
+    )

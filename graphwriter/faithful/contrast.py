@@ -18,7 +18,7 @@ _MARGIN = 0.5
 
 
 def rival_triples(triples: tuple[Triple, ...]) -> Iterator[tuple[Triple, ...]]:
-    """The graph with one triple reversed, or with two like values exchanged.
+    """The graph with one triple reversed, or with two values exchanged.
 
     Verbatim predicates are left alone, since their frames fix their arguments.
     """
@@ -31,8 +31,7 @@ def rival_triples(triples: tuple[Triple, ...]) -> Iterator[tuple[Triple, ...]]:
     changes += [
         {one: one._replace(object=other.object), other: other._replace(object=one.object)}
         for one, other in itertools.combinations(learned, 2)
-        if value_kind(one.object) == value_kind(other.object) and one.object != other.subject != one.subject
-        or value_kind(one.object) == value_kind(other.object) and one.subject == other.subject
+        if one.object != other.subject and other.object != one.subject
     ]
     for change in changes:
         rival = tuple(change.get(triple, triple) for triple in triples)

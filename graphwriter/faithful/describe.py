@@ -88,7 +88,8 @@ class Describer:
         """For each group, its best text that passes every check."""
         sources = [
             self.codec.source(
-                Example(tuple(fact.shown for fact in group), types=example.types, title=example.title), insist=True
+                Example(tuple(fact.shown for fact in group), types=example.types, title=example.title),
+                insist=True,
             )
             for group, example in jobs
         ]
@@ -103,8 +104,12 @@ class Describer:
                     if sentences := self._read(candidate, jobs[index][0], sources[index]):
                         proposals[index] = candidate, sentences
                         break
-            texts = [(sources[i], self.codec.emitted(sources[i], text.ids)) for i, (text, _) in proposals.items()]
-            for (index, (_, sentences)), fits in zip(proposals.items(), fits_best(self.model, texts), strict=True):
+            texts = [
+                (sources[i], self.codec.emitted(sources[i], text.ids)) for i, (text, _) in proposals.items()
+            ]
+            for (index, (_, sentences)), fits in zip(
+                proposals.items(), fits_best(self.model, texts), strict=True
+            ):
                 results[index] = sentences if fits else None
             untried = {index: untried[index] for index in proposals if results[index] is None}
         return results

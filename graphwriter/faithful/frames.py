@@ -1,55 +1,66 @@
 """The English frames in which any predicate can be stated truly, whatever it means.
 
-A sentence is matched as a string of symbols: `E3` is an entity, `L1` a predicate, and the rest are words.
+A sentence is matched as a string of symbols, each followed by a space: `E3` is an entity, `L1` a
+predicate, and the rest are words in lower case.
 """
 
 import re
 from functools import lru_cache
 
-_ARTICLE = r"(?:(?:the|a|an) )?"
-_VALUE = rf'(?:(?:called|named) )?{_ARTICLE}(?:" )?{{O}} (?:" )?(?=$|[.,;]|and |which |who |whose |with |while )'
-_IS = r"(?:is|are|was|were) (?:also )?"
-_HAS = r"(?:also )?(?:has|have|had) "
+from graphwriter.data.values import ValueKind
+
+_VALUE = r'(?:(?:called|named) )?(?:(?:the|a|an) )?(?:" )?{O} (?:" )?(?=$|[.,;]|and |which |whose |while )'
+_IS = r"(?:is|are) (?:also )?"
+_HAS = r"(?:also )?has "
 _OPENS = r"(?:^|(?<=and )|(?<=, )|(?<=; )|(?<=while ))"
-# The subject is named on the spot, or is the sentence's own subject, carried on by "and" or "it".
-_ACTS = (
-    rf"(?:{_OPENS}(?:the )?{{S}} |{{S}} (?:, )?(?:which|who|that) "
-    rf"|(?P<topic>{_OPENS}(?:it|they) )|(?P<subject>(?<=and )|(?<=, )))"
-)
-_OWNS = rf"(?:{_OPENS}(?:the )?{{S}} ['’]s? |{{S}} (?:, )?whose |(?P<topic>{_OPENS}(?:its|their) ))"
+# A frame either names its subject, or leaves it to be the `topic`, or `shares` it with the clause before.
+_ACTS = rf"(?:^(?:the )?{{S}} |{{S}} (?:, )?which |(?P<topic>{_OPENS}it )|(?P<shares>(?<=and )|(?<=, )))"
+_OWNS = rf"(?:{_OPENS}(?:the )?{{S}} ['’]s |{{S}} (?:, )?whose |(?P<topic>{_OPENS}its ))"
 
 _VERB_FRAMES = (rf"{_ACTS}(?:also )?{{L}} {_VALUE}",)
 _NOUN_FRAMES = (
     rf"{_OPENS}the {{L}} (?:of|for) (?:the )?{{S}} {_IS}{_VALUE}",
     rf"{_OWNS}{{L}} {_IS}{_VALUE}",
     rf"(?P<topic>{_OPENS}the ){{L}} {_IS}{_VALUE}",
-    rf"{_ACTS}{_HAS}(?:(?:a|an|the) {{L}} of |the {{L}} ){_VALUE}",
-    rf"(?P<list>(?<=and )|(?<=, ))(?:a|an) {{L}} of {_VALUE}",
+    rf"{_ACTS}{_HAS}the {{L}} {_VALUE}",
     rf"{_OPENS}(?:the )?{{O}} {_IS}(?:the {{L}} (?:of|for) (?:the )?{{S}} (?!['’])|(?:the )?{{S}} ['’]s {{L}} )",
 )
+# "Has a length of 12" is plain, but "has a founder of Smith" reads as something else.
+_QUANTITY_FRAMES = (
+    rf"{_ACTS}{_HAS}(?:a|an|the) {{L}} of {_VALUE}",
+    rf"(?P<continues>(?<=and )|(?<=, ))(?:a|an) {{L}} of {_VALUE}",
+)
+_RELATIVE_CLAUSE = re.compile(r"\b(?:which|who|whose|that|where) ")
+_NEW_SUBJECT = re.compile(
+    r"\b(?:its|their) |(?:and|,) (?:the L\d+ (?:is|are|of|for)|(?:the )?E\d+ (?:is|was|has|L|['’]))"
+)
+_LIST_OF_HAS = re.compile(r"\bhas (?:\w+ L\d+ (?:of )?E\d+ (?:, |and )+)+$")
 
 
 @lru_cache(maxsize=1 << 12)
-def _compiled(subject: str, label: str, value: str, is_verb: bool) -> list[re.Pattern[str]]:
-    frames = _VERB_FRAMES if is_verb else _NOUN_FRAMES
-    return [re.compile(frame.format(S=rf"\b{subject}", L=label, O=value)) for frame in frames]
+def _compiled(
+    subject: str, label: str, value: str, is_verb: bool, is_quantity: bool
+) -> list[re.Pattern[str]]:
+    frames = _VERB_FRAMES if is_verb else _NOUN_FRAMES + (_QUANTITY_FRAMES if is_quantity else ())
+    return [re.compile(frame.format(S=subject, L=label, O=value)) for frame in frames]
 
 
-def states(sentence: str, subject: str, label: str, value: str, *, is_verb: bool, topic: str | None) -> bool:
+def states(
+    sentence: str, subject: str, label: str, value: str, *, is_verb: bool, kind: ValueKind, topic: str
+) -> bool:
     """Whether the sentence states this fact. `topic` is the entity that "it" would be read as."""
-    for frame in _compiled(subject, label, value, is_verb):
+    for frame in _compiled(subject, label, value, is_verb, kind not in (ValueKind.NAME, ValueKind.TERM)):
         for match in frame.finditer(sentence):
-            implied = {name for name, text in match.groupdict().items() if text is not None}
             before = sentence[: match.start()]
-            if not implied:
+            implied = match.lastgroup
+            if implied is None:
                 return True
-            if topic != subject or re.search(r"\b(which|who|whose|that|where)\b", before):
+            if topic != subject or _RELATIVE_CLAUSE.search(before):
                 continue
-            if implied == {"topic"}:
-                return True
-            # The first clause must have the topic itself for its subject, not "its height" or "the height of".
-            is_subject = re.match(rf"(?:(?:the )?{subject}|it|they) (?!['’])", before)
-            is_shared = is_subject and not re.search(r"\b(its|their)\b|(and|,) (the )?(L|E\d+ (is|was|has|L|['’]))", before[:-1] + "$")
-            if is_shared and (implied == {"subject"} or re.search(r"\b(has|had|have) \w+ L\d+ \S+ E\d+ (, |and )+$", before) or re.search(r"(, |and )an? L\d+ of E\d+ (, |and )+$", before)):
+            # To be shared, the subject must be the topic itself, not "its height" or "the height of" it.
+            is_shared = re.match(rf"(?:(?:the )?{subject}|it) (?!['’])", before) and not _NEW_SUBJECT.search(
+                before
+            )
+            if implied == "topic" or (is_shared and (implied == "shares" or _LIST_OF_HAS.search(before))):
                 return True
     return False

@@ -13,7 +13,7 @@ def literal_sentence(fact: Fact, *, is_english: bool) -> Sentence:
     """`fact` must be verbatim."""
     subject, predicate, value = fact.shown
     text = _english_clause(fact) if is_english else f"{subject} — {predicate}: {value}"
-    return Sentence(_with_full_stop(text), fact.triples, literal=True)
+    return Sentence(_with_full_stop(opening(text)), fact.triples, literal=True)
 
 
 def _english_clause(fact: Fact) -> str:
@@ -47,9 +47,14 @@ def is_plain_noun(label: str) -> bool:
 
 def loose_entities(names: list[str], *, is_english: bool, alone: bool) -> Sentence:
     """A sentence for entities that are in no triple."""
-    opening = "This is about" if alone else "This also concerns"
-    text = f"{opening} {english.join_list(names)}" if is_english else "; ".join(names)
+    start = "This is about" if alone else "This also concerns"
+    text = f"{start} {english.join_list(names)}" if is_english else "; ".join(names)
     return Sentence(_with_full_stop(text), (), literal=True)
+
+
+def opening(text: str) -> str:
+    """A name keeps its case at the start of a sentence, unless it begins with an article."""
+    return text[0].upper() + text[1:] if text.startswith(("the ", "a ", "an ")) else text
 
 
 def _with_full_stop(text: str) -> str:

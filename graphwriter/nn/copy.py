@@ -9,6 +9,7 @@ from torch.nn.functional import logsigmoid
 from graphwriter.data.batch import Batch
 from graphwriter.data.forms import FormKind
 from graphwriter.data.vocabulary import PAD
+from graphwriter.device import in_fp32
 from graphwriter.nn.attention import MASKED, Bank, by_graph
 from graphwriter.nn.blocks import embedding
 
@@ -66,7 +67,7 @@ class CopyHead(nn.Module):
             shifts = (by_graph(features, graphs) * self.feature_weights(states)[:, :, None]).sum(-1)
             scores = scores + shifts.gather(2, slots.positions[:, None].expand_as(scores))
         is_pointer = slots.membership.sum(-1)[:, None] > 0
-        with torch.autocast(states.device.type, enabled=False):
+        with in_fp32(states.device):
             mass = scores.masked_fill(~is_pointer, MASKED).softmax(-1) @ slots.membership
             gate = self.gate(states.float()).masked_fill(~is_pointer.any(-1, keepdim=True), MASKED)
         is_slot = slots.membership.sum(1)[:, None] > 0

@@ -11,6 +11,8 @@ import dgl
 import torch
 from torch import Tensor
 
+from graphwriter.device import in_fp32
+
 
 class Edges(ABC):
     """The edges of a graph, on a device. Messages are summed in fp32, whatever the autocast type.
@@ -43,15 +45,15 @@ class DGLEdges(Edges):
         super().__init__(graph.to(device), device)
 
     def dot(self, sent: Tensor, received: Tensor) -> Tensor:
-        with _in_fp32(sent):
+        with in_fp32(sent.device):
             return dgl.ops.u_dot_v(self.graph, sent.float(), received.float()).squeeze(-1)
 
     def softmax(self, scores: Tensor) -> Tensor:
-        with _in_fp32(scores):
+        with in_fp32(scores.device):
             return dgl.ops.edge_softmax(self.graph, scores.float())
 
     def weighted_sum(self, values: Tensor, weights: Tensor) -> Tensor:
-        with _in_fp32(values):
+        with in_fp32(values.device):
             return dgl.ops.u_mul_e_sum(self.graph, values.float(), weights.float().unsqueeze(-1))
 
 
@@ -70,10 +72,6 @@ class TorchEdges(Edges):
     def weighted_sum(self, values: Tensor, weights: Tensor) -> Tensor:
         messages = values.index_select(0, self.senders) * weights.float().unsqueeze(-1)
         return messages.new_zeros(values.shape).index_add(0, self.receivers, messages)
-
-
-def _in_fp32(tensor: Tensor) -> torch.autocast:
-    return torch.autocast(tensor.device.type, enabled=False)
 
 
 @cache

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from graphwriter.data.vocabulary import PAD
+from graphwriter.device import in_fp32
 from graphwriter.nn.attention import Bank
 
 
@@ -16,10 +17,12 @@ class PhraseEncoder(nn.Module):
     def forward(self, embedded: Tensor, ids: Tensor, lengths: list[int]) -> Bank:
         """[phrases, words, word_dim] -> a state for each word."""
         # Packing refuses an empty phrase, so that reads one padding word, which the mask then hides.
-        read = torch.tensor(lengths).clamp(min=1)
-        packed = pack_padded_sequence(embedded, read, batch_first=True, enforce_sorted=False)
-        states, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
-        return Bank(states, ids != PAD)
+        # The order is found on the host, where the lengths are, so that a GPU is never waited for.
+        read, order = torch.tensor(lengths).clamp(min=1).sort(descending=True, stable=True)
+        packed = pack_padded_sequence(embedded.index_select(0, order.to(ids.device)), read, batch_first=True)
+        with in_fp32(ids.device):
+            states, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
+        return Bank(states.index_select(0, order.argsort().to(ids.device)), ids != PAD)
 
 
 def mean_pool(bank: Bank) -> Tensor:

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+import torch
 from torch import Tensor, nn
 
 from graphwriter.data.batch import Batch
-from graphwriter.model import GraphWriter
+from graphwriter.data.vocabulary import START
+from graphwriter.model import GraphWriter, State
 from graphwriter.objectives.losses import likelihood_loss
 from graphwriter.registry import Registry
-from graphwriter.search import sample
+from graphwriter.search import continue_texts
 
 
 class Phase(NamedTuple):
@@ -74,9 +76,16 @@ def sample_limit(batch: Batch) -> int:
     return int(1.5 * batch.targets.shape[1]) + 8
 
 
-def own_samples(generator: GraphWriter, batch: Batch) -> Tensor:
-    """Texts from the unfiltered model, as the expectation in a loss requires."""
-    return sample(generator, batch, max_length=sample_limit(batch))
+def own_samples(generator: GraphWriter, batch: Batch, state: State | None = None) -> Tensor:
+    """Texts from the unfiltered model, as the expectation in a loss requires.
+
+    `state` is `generator.start(batch)`, if the caller has it already.
+    """
+    with torch.no_grad():
+        state = generator.start(batch) if state is None else state
+    return continue_texts(
+        generator, state, torch.full_like(batch.roots, START), max_length=sample_limit(batch)
+    )
 
 
 OBJECTIVES: Registry[Callable[[], Objective]] = Registry("objective")

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from graphwriter.data.batch import Batch
 from graphwriter.data.vocabulary import PAD
+from graphwriter.device import in_fp32
 from graphwriter.model import GraphWriter
 from graphwriter.objectives.base import OBJECTIVES, GuidedObjective, own_samples, sample_limit
 from graphwriter.objectives.losses import likelihood_loss, token_mean
@@ -31,12 +32,15 @@ class Discriminator(nn.Module):
 
     def forward(self, batch: Batch, texts: Tensor) -> Tensor:
         """[rows] the logit that each text is a reference. A graph's texts are adjacent."""
-        nodes = self.source_words(batch.phrases).sum(1)[batch.node_phrases] + self.symbols(batch.symbols)
-        graphs = _last_state(self.graph_lstm, nodes[batch.nodes], batch.node_mask)
+        nodes = self.source_words(batch.phrases[batch.node_phrases]).sum(1) + self.symbols(batch.symbols)
         embedded = self.words(texts.clamp(max=self.words.num_embeddings - 1))
-        read = _last_state(self.text_lstm, embedded, texts != PAD)
-        both = torch.stack([graphs.repeat_interleave(len(texts) // len(batch), dim=0), read], dim=1)
-        return self.verdict(self.upper_lstm(both)[0][:, -1]).squeeze(-1).float()
+        with in_fp32(texts.device):
+            graphs = _last_state(
+                self.graph_lstm, nn.functional.embedding(batch.nodes, nodes), batch.node_mask
+            )
+            read = _last_state(self.text_lstm, embedded, texts != PAD)
+            both = torch.stack([graphs.repeat_interleave(len(texts) // len(batch), dim=0), read], dim=1)
+            return self.verdict(self.upper_lstm(both)[0][:, -1]).squeeze(-1)
 
 
 def _last_state(lstm: nn.LSTM, inputs: Tensor, mask: Tensor) -> Tensor:
@@ -60,10 +64,11 @@ class SeqGAN(GuidedObjective):
         return (nn.functional.softplus(-real) + nn.functional.softplus(fake)).mean() / 2
 
     def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
-        texts = own_samples(generator, batch)
+        state = generator.start(batch)
+        texts = own_samples(generator, batch, state)
         rewards = self.rewards(generator, batch, texts)
         advantages = rewards - token_mean(rewards, texts)
-        prediction, _ = generator.advance(generator.start(batch), shift_right(texts))
+        prediction, _ = generator.advance(state, shift_right(texts))
         policy = -token_mean(advantages * chosen_log_probs(prediction.log_probs, texts), texts)
         return policy + likelihood_loss(generator, batch)
 

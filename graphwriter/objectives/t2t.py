@@ -13,7 +13,7 @@ from graphwriter.errors import ConfigError
 from graphwriter.model import GraphWriter
 from graphwriter.objectives.base import OBJECTIVES, GuidedObjective, own_samples
 from graphwriter.objectives.losses import inverse_kl, likelihood_loss
-from graphwriter.text_model import teacher_force
+from graphwriter.text_model import shift_right, teacher_force
 
 
 @OBJECTIVES.register("t2t")
@@ -41,12 +41,15 @@ class T2T(GuidedObjective):
         return likelihood_loss(self.helper, batch)
 
     def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
-        texts = own_samples(generator, batch)
+        state = generator.start(batch)
+        texts = own_samples(generator, batch, state)
         with torch.no_grad():
             judged = teacher_force(self.helper, batch, texts).log_probs
-        log_probs = teacher_force(generator, batch, texts).log_probs
+        log_probs = generator.advance(state, shift_right(texts))[0].log_probs
         whole_sequence = generator.config.gradient == "sequence"
-        return inverse_kl(log_probs, judged, texts, whole_sequence=whole_sequence).sum() / (texts != PAD).sum()
+        return (
+            inverse_kl(log_probs, judged, texts, whole_sequence=whole_sequence).sum() / (texts != PAD).sum()
+        )
 
 
 def wider_model(generator: GraphWriter, scale: float) -> GraphWriter:

@@ -43,7 +43,13 @@ def data_digest(*splits: Sequence[Example]) -> str:
     digest = hashlib.sha256()
     for examples in splits:
         for example in examples:
-            content = (example.triples, example.entities, dict(example.types), example.title, example.references)
+            content = (
+                example.triples,
+                example.entities,
+                dict(example.types),
+                example.title,
+                example.references,
+            )
             digest.update(json.dumps(content).encode())
         digest.update(b"|")
     return digest.hexdigest()
@@ -63,7 +69,9 @@ class Run:
             try:
                 lock.acquire(blocking=False)
             except filelock.Timeout:
-                raise TrainingError(f"another run is training into {self.folder}: choose another folder") from None
+                raise TrainingError(
+                    f"another run is training into {self.folder}: choose another folder"
+                ) from None
         try:
             self._check_free(resume)
             yield
@@ -77,7 +85,9 @@ class Run:
                     f"{self.folder} already holds a run: pass --resume (resume=True) to continue it, "
                     "or choose another folder"
                 )
-        elif taken := [name for name in (WEIGHTS, CONFIG, VOCABULARY, METRICS) if (self.folder / name).exists()]:
+        elif taken := [
+            name for name in (WEIGHTS, CONFIG, VOCABULARY, METRICS) if (self.folder / name).exists()
+        ]:
             raise TrainingError(
                 f"{self.folder} already holds {taken[0]}, and no {RESUME} to continue from: choose another folder"
             )
@@ -104,7 +114,10 @@ class Run:
 
     def save(self, tensors: dict[str, Tensor], progress: Progress, model: GraphWriter | None) -> None:
         """The resume state goes first: it holds the best weights too, so all the rest can be written again."""
-        metadata = {"identity": json.dumps(self._identity), "progress": json.dumps(dataclasses.asdict(progress))}
+        metadata = {
+            "identity": json.dumps(self._identity),
+            "progress": json.dumps(dataclasses.asdict(progress)),
+        }
         with self._reporting_disk_errors():
             write_atomically(self.folder / RESUME, serialise(tensors, metadata))
             if model is not None:

@@ -20,6 +20,7 @@ from graphwriter.metrics.overlap import overlap, recipe_for
 from graphwriter.model import GraphWriter, new_codec
 from graphwriter.objectives import Objective
 from graphwriter.training.run import Run, data_digest
+from graphwriter.training.team import join_team
 from graphwriter.training.trainer import Trainer, Validator, seed_torch
 
 logger = logging.getLogger("graphwriter")
@@ -36,10 +37,14 @@ def hold_out(examples: Sequence[Example], most: int) -> tuple[list[Example], lis
         return list(examples), []
     held = set(random.Random(0).sample(graphs, min(most, max(8, round(_HELD_OUT_SHARE * len(graphs))))))
     sides = list(zip(examples, keys, strict=True))
-    return [example for example, key in sides if key not in held], [example for example, key in sides if key in held]
+    return [example for example, key in sides if key not in held], [
+        example for example, key in sides if key in held
+    ]
 
 
-def prepare(examples: Sequence[Example], config: Config, start: GraphWriter | None = None) -> tuple[GraphWriter, Dataset]:
+def prepare(
+    examples: Sequence[Example], config: Config, start: GraphWriter | None = None
+) -> tuple[GraphWriter, Dataset]:
     """A model for these examples, fresh or grown from `start`, and the examples in its ids."""
     codec = new_codec(config) if start is None else dataclasses.replace(start.codec, config=config)
     data = Dataset(examples, codec)
@@ -58,7 +63,11 @@ def validator(examples: Sequence[Example], most: int, extra: Validator | None) -
         found = decode(model, sources, Search(beam_size=1))
         texts = [model.codec.text(source, best.ids) for source, (best,) in zip(sources, found, strict=True)]
         bleu = overlap("bleu", texts, chosen, recipe).value
-        return {"valid_perplexity": perplexity(model, chosen), "valid_bleu": bleu, **(extra(model) if extra else {})}
+        return {
+            "valid_perplexity": perplexity(model, chosen),
+            "valid_bleu": bleu,
+            **(extra(model) if extra else {}),
+        }
 
     return validate
 
@@ -79,13 +88,24 @@ def fit(
     if not examples:
         raise DataError("there is nothing to train on")
     run = None if out is None else Run(out, config, data_digest(examples, valid))
-    claim = contextlib.nullcontext() if run is None else run.claim(resume=resume)
-    with claim, torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
+    with contextlib.ExitStack() as stack:
+        team = stack.enter_context(join_team(device))
+        device = team.device
+        if run is not None and team.rank == 0:
+            stack.enter_context(run.claim(resume=resume))
+        stack.enter_context(torch.random.fork_rng(devices=[device] if device.type == "cuda" else []))
         seed_torch(config.seed, device)
         model, data = prepare(examples, config, start)
         objective.setup(model)
-        size = sum(parameter.numel() for parameter in model.parameters())
-        logger.info("%.1fM parameters, %d texts, %d words, on %s", size / 1e6, len(data), len(model.codec.words), device)
-        validate = validator(valid, config.valid_graphs, monitor) if valid else None
-        trainer = Trainer(model.to(device), objective.to(device), data, validate=validate, run=run, progress_bar=progress_bar)
-        return trainer.fit()
+        if team.rank == 0:
+            size, words = sum(p.numel() for p in model.parameters()) / 1e6, len(model.codec.words)
+            logger.info("%.1fM parameters, %d texts, %d words, on %s", size, len(data), words, device)
+        return Trainer(
+            model.to(device),
+            objective.to(device),
+            data,
+            validate=validator(valid, config.valid_graphs, monitor) if valid else None,
+            run=run,
+            team=team,
+            progress_bar=progress_bar,
+        ).fit()

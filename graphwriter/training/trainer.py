@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -20,6 +21,7 @@ from graphwriter.errors import TrainingError
 from graphwriter.model import GraphWriter
 from graphwriter.objectives import Objective, Phase
 from graphwriter.training.run import Progress, Run
+from graphwriter.training.team import Team
 
 logger = logging.getLogger("graphwriter")
 # Reading a loss makes the host wait for a GPU, so losses are read in groups.
@@ -43,14 +45,18 @@ class Trainer:
         *,
         validate: Validator | None = None,
         run: Run | None = None,
+        team: Team | None = None,
         progress_bar: bool = True,
     ) -> None:
         self.generator, self.objective, self.data = generator, objective, data
-        self.validate, self.run, self.progress_bar = validate, run, progress_bar
+        self.team = team or Team(generator.device)
+        self.validate, self.run, self.progress_bar = validate, run, progress_bar and self.team.rank == 0
         self.config = generator.config
         self.best = copy.deepcopy(generator, {id(generator.codec): generator.codec}).eval()
         self.modules = nn.ModuleDict({"generator": generator, "objective": objective, "best": self.best})
-        trained = {"generator": generator} | {f"objective.{name}": part for name, part in objective.named_children()}
+        trained = {"generator": generator} | {
+            f"objective.{name}": part for name, part in objective.named_children()
+        }
         self._names = {part: name for name, part in trained.items()}
         self._optimisers: dict[str, torch.optim.Optimizer] = {}
         self._unread: list[tuple[str, Tensor]] = []
@@ -62,36 +68,41 @@ class Trainer:
             self._save()
         with _deferred_interrupt() as interrupted:
             while not self.progress.finished:
-                self._train_epoch(interrupted)
-                if not interrupted.is_set():
+                if self._train_epoch(interrupted):
                     self._finish_epoch()
                 self._save()
-                if interrupted.is_set():
+                if self.team.any(interrupted.is_set()):
                     if self.run:
                         logger.warning("Interrupted. Saved to %s; continue with --resume.", self.run.folder)
                     raise KeyboardInterrupt
         return self.best
 
-    def _train_epoch(self, interrupted: threading.Event) -> None:
+    def _train_epoch(self, interrupted: threading.Event) -> bool:
+        """Returns whether the epoch reached its end."""
         progress, started = self.progress, time.perf_counter()
         plan = self.data.plan(progress.epoch)
         title = f"epoch {progress.epoch + 1}/{self.config.epochs}"
         hidden = None if self.progress_bar else True
         with tqdm(desc=title, total=len(plan), initial=progress.step, leave=False, disable=hidden) as bar:
-            while progress.step < len(plan) and not interrupted.is_set():
+            while progress.step < len(plan):
                 step = progress.epoch * len(plan) + progress.step
                 seed = self.config.seed * 1_000_003 + step + 1
-                seed_torch(seed, self.generator.device)
-                batch = self.data.batch(plan[progress.step], seed=seed).to(self.generator.device)
+                seed_torch(seed * self.team.size + self.team.rank, self.generator.device)
+                items, weight = self.team.share(plan[progress.step], self.data.tokens)
+                batch = self.data.batch(items, seed=seed).to(self.generator.device)
                 rate = self._learning_rate(step, self.config.epochs * len(plan))
                 for phase in self.objective.phases(self.generator, epoch=progress.epoch, step=step):
-                    self._update(phase, batch, rate)
+                    self._update(phase, batch, rate=rate, weight=weight)
                 progress.step += 1
-                if progress.step % _STEPS_BETWEEN_READS == 0:
-                    bar.set_postfix(self._read_losses(), refresh=False)
                 bar.update()
+                is_read = progress.step % _STEPS_BETWEEN_READS == 0
+                if is_read:
+                    bar.set_postfix(self._read_losses(), refresh=False)
+                if (is_read or self.team.size == 1) and self.team.any(interrupted.is_set()):
+                    break
         self._read_losses()
         progress.seconds += time.perf_counter() - started
+        return progress.step == len(plan)
 
     def _learning_rate(self, step: int, steps: int) -> float:
         config = self.config
@@ -100,7 +111,7 @@ class Trainer:
             return config.learning_rate * (step + 1) / warmup
         return config.learning_rate * (min(1.0, (steps - step) / (steps - warmup)) if config.decay else 1.0)
 
-    def _update(self, phase: Phase, batch: Batch, rate: float) -> None:
+    def _update(self, phase: Phase, batch: Batch, *, rate: float, weight: float) -> None:
         self.generator.eval()
         self.objective.eval()
         phase.module.train(phase.dropout)
@@ -109,7 +120,7 @@ class Trainer:
             for layer in phase.module.modules():
                 layer.training |= isinstance(layer, nn.RNNBase)
         with autocast(self.generator.device, self.config.precision):
-            loss = phase.loss(batch)
+            loss = self.team.loss(phase.module, lambda: weight * phase.loss(batch))
         parameters = [parameter for parameter in phase.module.parameters() if parameter.requires_grad]
         loss.backward(inputs=parameters)
         norm = nn.utils.clip_grad_norm_(parameters, self.config.clip_norm, foreach=True)
@@ -134,7 +145,9 @@ class Trainer:
     def _read_losses(self) -> dict[str, float]:
         """Each phase's mean loss in this epoch so far."""
         losses = self.progress.losses
-        values = torch.stack([loss for _, loss in self._unread]).tolist() if self._unread else []
+        values = (
+            self.team.mean(torch.stack([loss for _, loss in self._unread])).tolist() if self._unread else []
+        )
         for (name, _), value in zip(self._unread, values, strict=True):
             if not math.isfinite(value):
                 raise TrainingError(
@@ -150,8 +163,9 @@ class Trainer:
         progress, config = self.progress, self.config
         record = {"epoch": progress.epoch + 1, **self._read_losses(), "seconds": progress.seconds}
         if self.validate:
-            record |= self.validate(self.generator.eval())
-        logger.info("  ".join(f"{name} {value:.4g}" for name, value in record.items()))
+            record |= self.team.from_leader(partial(self.validate, self.generator.eval()))
+        if self.team.rank == 0:
+            logger.info("  ".join(f"{name} {value:.4g}" for name, value in record.items()))
         history = [*progress.history, record]
         # Once an objective leaves its pretraining, only the epochs since then compete.
         stage = [earlier for earlier in history if earlier.keys() == record.keys()]
@@ -164,9 +178,11 @@ class Trainer:
         self.progress = Progress(history=history, finished=stalled or len(history) == config.epochs)
 
     def _save(self) -> None:
-        if self.run is None:
+        if self.run is None or self.team.rank:
             return
-        tensors = dict(self.best.state_dict(prefix="best.") if self.progress.finished else self.modules.state_dict())
+        tensors = dict(
+            self.best.state_dict(prefix="best.") if self.progress.finished else self.modules.state_dict()
+        )
         for name, optimiser in self._optimisers.items() if not self.progress.finished else ():
             for index, state in optimiser.state_dict()["state"].items():
                 tensors |= {f"optimiser/{name}/{index}/{key}": value for key, value in state.items()}

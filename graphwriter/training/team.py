@@ -1,0 +1,84 @@
+"""The processes that share a run: one, or as many as `torchrun` started."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import torch
+import torch.distributed as distributed
+from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
+
+Value = TypeVar("Value")
+
+
+class _Loss(nn.Module):
+    """DistributedDataParallel watches a `forward`, and an objective calls a module in other ways."""
+
+    def __init__(self, module: nn.Module) -> None:
+        super().__init__()
+        self.module = module
+
+    def forward(self, compute: Callable[[], Tensor]) -> Tensor:
+        return compute()
+
+
+class Team:
+    """Every process plans the same batches, and takes its share of each."""
+
+    def __init__(self, device: torch.device) -> None:
+        self.device = device
+        self.size = distributed.get_world_size() if distributed.is_initialized() else 1
+        self.rank = distributed.get_rank() if self.size > 1 else 0
+        self._wrapped: dict[nn.Module, nn.Module] = {}
+
+    def share(self, items: list[int], tokens: Callable[[list[int]], int]) -> tuple[list[int], float]:
+        """This process's items, and the weight that makes the mean of all losses the whole batch's loss.
+
+        A process with no items repeats one at no weight, since the others would wait for it for ever.
+        """
+        own = items[self.rank :: self.size]
+        return own or items[:1], 1.0 if self.size == 1 else self.size * tokens(own) / tokens(items)
+
+    def loss(self, module: nn.Module, compute: Callable[[], Tensor]) -> Tensor:
+        """A loss whose gradient for `module` will be averaged over the processes."""
+        if self.size == 1:
+            return compute()
+        if module not in self._wrapped:
+            self._wrapped[module] = DistributedDataParallel(_Loss(module), find_unused_parameters=True)
+        return self._wrapped[module](compute)
+
+    def mean(self, values: Tensor) -> Tensor:
+        if self.size > 1:
+            distributed.all_reduce(values)
+        return values / self.size
+
+    def any(self, flag: bool) -> bool:
+        return flag if self.size == 1 else bool(self.mean(torch.tensor(float(flag), device=self.device)))
+
+    def from_leader(self, compute: Callable[[], Value]) -> Value:
+        """Computed by the first process alone, so that all decide alike."""
+        if self.size == 1:
+            return compute()
+        results = [compute() if self.rank == 0 else None]
+        distributed.broadcast_object_list(results)
+        return results[0]  # type: ignore[return-value]
+
+
+@contextmanager
+def join_team(device: torch.device) -> Iterator[Team]:
+    """Under `torchrun`, each process takes the GPU of its local rank."""
+    starts = (
+        int(os.environ.get("WORLD_SIZE", 1)) > 1 and "RANK" in os.environ and not distributed.is_initialized()
+    )
+    if starts:
+        if device.type == "cuda":
+            device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
+            torch.cuda.set_device(device)
+        distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    try:
+        yield Team(device)
+    finally:
+        if starts:
+            distributed.destroy_process_group()

@@ -1,0 +1,163 @@
+import copy
+import json
+
+import pytest
+import torch
+
+import graphwriter as gw
+from graphwriter.data.vocabulary import END, PAD
+from graphwriter.errors import ConfigError
+from graphwriter.objectives import OBJECTIVES, CoT, Objective, SeqGAN, likelihood_loss
+from graphwriter.objectives.losses import inverse_kl
+from graphwriter.search import sample
+from graphwriter.text_model import chosen_log_probs, teacher_force
+from graphwriter.training.trainer import Trainer
+
+
+def gradient(value, model):
+    return torch.autograd.grad(value, model.logits, retain_graph=True)[0]
+
+
+def expected_estimate(generator, judger, whole_sequence):
+    """The estimator's exact mean over batches of two texts, the smallest that has a baseline."""
+    texts = generator.texts()
+    chances = chosen_log_probs(generator.along(texts), texts).sum(1).exp().detach()
+    total = 0
+    for pair in torch.cartesian_prod(*[torch.arange(len(texts))] * 2):
+        drawn = texts[pair]
+        values = inverse_kl(
+            generator.along(drawn), judger.along(drawn).detach(), drawn, whole_sequence=whole_sequence
+        )
+        total = total + chances[pair].prod() * values.mean()
+    return total
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_sequence_gradient_is_that_of_the_exact_kl(table, seed):
+    generator, judger = table(3, seed), table(3, seed + 10)
+    texts = generator.texts()
+    own, judged = (chosen_log_probs(model.along(texts), texts).sum(1) for model in (generator, judger))
+    exact = (own.exp() * (own - judged)).sum()
+    estimate = expected_estimate(generator, judger, whole_sequence=True)
+    torch.testing.assert_close(estimate, exact)
+    torch.testing.assert_close(gradient(estimate, generator), gradient(exact, generator))
+
+
+def test_the_step_gradient_is_that_of_each_prefixs_kl_weighted_by_its_chance(table):
+    generator, judger = table(3, 0), table(3, 10)
+
+    def from_prefix(state, depth):
+        own, judged = (model.logits[state].log_softmax(-1) for model in (generator, judger))
+        later = (
+            own[word].exp().detach() * from_prefix(3 * state + word, depth + 1)
+            for word in (1, 2)
+            if depth < 2
+        )
+        return (own.exp() * (own - judged)).sum() + sum(later)
+
+    estimate = expected_estimate(generator, judger, whole_sequence=False)
+    torch.testing.assert_close(gradient(estimate, generator), gradient(from_prefix(0, 0), generator))
+
+
+@pytest.mark.parametrize("whole_sequence", [False, True])
+def test_mle_spreads_over_two_modes_and_t2t_picks_one(table, rows, whole_sequence):
+    """The data is "a a" or "b b". The generator draws both words from one distribution, so cannot be both."""
+    a, b = table.WORDS
+    judger = table(2, 0)
+    judger.logits.data[:3] = torch.tensor([[-20.0, 0.2, 0], [-20, 5, 0], [-20, 0, 5]])
+    references = torch.tensor([[a, a], [b, b]])
+
+    def chance_of_a(loss):
+        torch.manual_seed(0)
+        generator, lean = table(2, 0), torch.tensor(0.1, requires_grad=True)
+        del generator.logits
+        optimiser = torch.optim.Adam([lean], lr=0.1)
+        for _ in range(100):
+            generator.logits = torch.stack([torch.tensor(-20.0), lean, -lean]).expand(9, 3)
+            optimiser.zero_grad()
+            loss(generator).backward()
+            optimiser.step()
+        return (2 * lean).sigmoid().item()
+
+    def t2t(generator):
+        texts = sample(generator, rows(64), max_length=2)
+        judged = judger.along(texts).detach()
+        return inverse_kl(generator.along(texts), judged, texts, whole_sequence=whole_sequence).mean()
+
+    assert chance_of_a(lambda g: -chosen_log_probs(g.along(references), references).sum()) == pytest.approx(
+        0.5, abs=0.02
+    )
+    assert chance_of_a(t2t) > 0.85
+
+
+@pytest.mark.parametrize("name", ["t2t", "cot", "seqgan"])
+def test_each_phase_changes_only_its_own_module(few, tiny, name):
+    generator, data = gw.build(few, **tiny)
+    objective = OBJECTIVES[name]()
+    objective.setup(generator)
+    trainer = Trainer(generator, objective, data)
+    phases = objective.phases(generator, epoch=2, step=0)
+    assert [phase.module for phase in phases] == [objective.helper, generator]
+    for phase in phases:
+        before = {module: copy.deepcopy(module.state_dict()) for module in (generator, objective.helper)}
+        trainer._update(phase, data.batch([0, 1, 5]), rate=0.01, weight=1.0)
+        for module, weights in before.items():
+            is_same = all(torch.equal(weights[key], value) for key, value in module.state_dict().items())
+            assert is_same == (module is not phase.module)
+            assert all(parameter.grad is None for parameter in module.parameters())
+
+
+def test_g_and_m_set_the_ratio_of_updates(few, tiny):
+    generator, _ = gw.build(few, generator_steps=3, helper_steps=2, **tiny)
+    objective = OBJECTIVES["t2t"]()
+    objective.setup(generator)
+    names = [phase.name for step in range(6) for phase in objective.phases(generator, epoch=2, step=step)]
+    assert (names.count("guided"), names.count("helper")) == (6, 4)
+
+
+def test_helpers_have_the_width_asked_for(few, tiny):
+    generator, _ = gw.build(few, judger_scale=1.5, **tiny)
+    for objective, dim in ((OBJECTIVES["t2t"](), 24), (CoT(), 32)):
+        objective.setup(generator)
+        assert objective.helper.config.dim == dim
+
+
+def test_a_saved_judger_is_fixed_and_must_share_the_vocabulary(few, examples, tiny, tmp_path):
+    gw.train(few, out=tmp_path / "judger", epochs=1, **tiny | {"dim": 24})
+    settings = tiny | {"objective": "t2t", "judger": tmp_path / "judger", "epochs": 1, "pretrain_epochs": 0}
+    gw.train(few, out=tmp_path / "run", **settings)
+    assert json.loads((tmp_path / "run" / "metrics.jsonl").read_text()).keys() == {
+        "epoch",
+        "guided",
+        "seconds",
+    }
+    with pytest.raises(ConfigError, match="other vocabularies"):
+        gw.train(examples[:30], **settings)
+
+
+def test_seqgan_values_a_prefix_by_its_completions(few, tiny):
+    """With a discriminator that sees only the first word, every completion earns what the text does."""
+    generator, data = gw.build(few, **tiny)
+    batch, objective = data.batch([0, 3, 6]), SeqGAN()
+    objective.helper = lambda batch, texts: texts[:, 0] / 50
+    rewards = objective.rewards(generator.eval(), batch, batch.targets)
+    torch.testing.assert_close(rewards, (batch.targets[:, :1] / 50).sigmoid().expand_as(rewards))
+
+
+def test_smoothed_likelihood_equals_torchs_cross_entropy(few, tiny):
+    model, data = gw.build(few, preset="seq2seq", label_smoothing=0.2, **tiny)
+    batch = data.batch(range(6))
+    log_probs = teacher_force(model.eval(), batch).log_probs.transpose(1, 2)
+    expected = torch.nn.functional.cross_entropy(
+        log_probs, batch.targets, ignore_index=PAD, label_smoothing=0.2
+    )
+    torch.testing.assert_close(likelihood_loss(model, batch), expected)
+
+
+def test_an_objective_of_ones_own(few, tiny):
+    class EndAtOnce(Objective):
+        def loss(self, generator, batch):
+            return -teacher_force(generator, batch).log_probs[..., END].mean()
+
+    writer = gw.train(few, objective=EndAtOnce(), epochs=15, learning_rate=0.05, **tiny)
+    assert len(writer.generate(few[-1], raw=True, beam_size=1, max_length=9).split(" ")) <= 4

@@ -1,0 +1,74 @@
+import pytest
+import torch
+
+from graphwriter.data.batch import collate
+from graphwriter.data.vocabulary import END, PAD
+from graphwriter.search import beam_search, greedy, sample
+from graphwriter.text_model import chosen_log_probs, teacher_force
+
+
+@pytest.mark.parametrize("length_penalty", [0.0, 0.7, 1.0])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_wide_beam_equals_brute_force(table, rows, seed, length_penalty):
+    model = table(4, seed)
+    texts = model.texts()
+    scores = chosen_log_probs(model.along(texts), texts).sum(1) / (texts != PAD).sum(1) ** length_penalty
+    found = beam_search(model, rows(2), beam_size=40, max_length=4, length_penalty=length_penalty)
+    best = scores.topk(10)
+    torch.testing.assert_close(found.scores[1, :10], best.values)
+    assert found.ids[1, :10].tolist() == texts[best.indices].tolist()
+
+
+@pytest.mark.parametrize("temperature", [1.0, 0.5])
+def test_samples_follow_the_distribution(table, rows, temperature):
+    model = table(3, 0)
+    texts = model.texts()
+    expected = chosen_log_probs((model.along(texts) / temperature).log_softmax(-1), texts).sum(1).exp()
+    generator = torch.Generator().manual_seed(0)
+    drawn = sample(model, rows(20_000), max_length=3, temperature=temperature, generator=generator)
+    observed = (drawn[:, None] == texts).all(-1).float().mean(0)
+    assert observed.sum() == pytest.approx(1)
+    torch.testing.assert_close(observed, expected, atol=0.012, rtol=0)
+
+
+def test_greedy_takes_the_likeliest_id_at_each_step(trained, few):
+    codec = trained.model.codec
+    batch = collate(codec, [codec.source(example) for example in few])
+    texts = greedy(trained.model, batch, max_length=60)
+    likeliest = teacher_force(trained.model, batch, texts).log_probs.argmax(-1)
+    assert ((texts == likeliest) | (texts == PAD)).all()
+    assert ((texts == END).sum(1) == 1).all()
+
+
+def test_beam_scores_are_the_models_likelihoods(trained, few):
+    codec = trained.model.codec
+    batch = collate(codec, [codec.source(example) for example in few])
+    found = beam_search(trained.model, batch, beam_size=3, max_length=60, length_penalty=0.0)
+    for rank in range(3):
+        texts = found.ids[:, rank]
+        expected = chosen_log_probs(teacher_force(trained.model, batch, texts).log_probs, texts).sum(1)
+        torch.testing.assert_close(found.scores[:, rank], expected, atol=1e-3, rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "options", [{"beam_size": 1, "raw": True}, {"beam_size": 4, "raw": True}, {}], ids=str
+)
+def test_a_text_does_not_depend_on_its_batch(trained, few, options):
+    assert trained.generate_many(few, **options) == [trained.generate(example, **options) for example in few]
+
+
+def test_checking_seldom_as_on_a_gpu_gives_the_same_texts(trained, few, monkeypatch):
+    expected = [trained.generate_many(few, raw=True, beam_size=size) for size in (1, 4)]
+    monkeypatch.setattr("graphwriter.search._is_check", lambda step, device: step % 8 == 7)
+    assert [trained.generate_many(few, raw=True, beam_size=size) for size in (1, 4)] == expected
+
+
+def test_n_best_is_ordered_and_opens_with_the_raw_text(trained, few):
+    texts, scores = zip(*trained.n_best(few[-1], 4), strict=True)
+    assert texts[0] == trained.generate(few[-1], raw=True)
+    assert len(texts) == 4 and list(scores) == sorted(scores, reverse=True)
+
+
+def test_a_seed_repeats_a_sample(trained, few):
+    first, again, other = (trained.generate_many(few, raw=True, sample=True, seed=seed) for seed in (1, 1, 2))
+    assert first == again != other
