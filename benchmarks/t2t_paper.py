@@ -51,11 +51,7 @@ COLUMNS = ("bleu3", "bleu", "ter", "meteor", "fppl")
 def test_pairs(corpus: str) -> list[gw.Example]:
     """One reference each, as in the paper."""
     examples = gw.read(f"{corpus}:{CORPORA[corpus]}")
-    return [
-        dataclasses.replace(example, references=(text,))
-        for example in examples
-        for text in example.references
-    ]
+    return [dataclasses.replace(example, references=(text,)) for example in examples for text in example.references]
 
 
 def run_corpus(corpus: str, methods: list[str], out: Path, epochs: int) -> None:
@@ -63,9 +59,7 @@ def run_corpus(corpus: str, methods: list[str], out: Path, epochs: int) -> None:
     test = test_pairs(corpus)
 
     def trained(name: str, **settings: Any) -> gw.Writer:
-        return gw.train(
-            train, valid=valid, out=out / name, resume=True, **BUDGET | {"epochs": epochs} | settings
-        )
+        return gw.train(train, valid=valid, out=out / name, resume=True, **BUDGET | {"epochs": epochs} | settings)
 
     evaluator = trained(
         "evaluator", preset="seq2seq", dim=300, seed=1, learning_rate=3e-3, epochs=max(2, epochs // 2)
@@ -87,9 +81,7 @@ def run_corpus(corpus: str, methods: list[str], out: Path, epochs: int) -> None:
         if corpus == "semeval2010":
             relations = sorted({example.triples[0].predicate for example in train})
             nine = [relation for relation in relations if relation != "Other"]
-            result["accuracy"] = [
-                predicate_accuracy(writer.model, test, names) for names in (nine, relations)
-            ]
+            result["accuracy"] = [predicate_accuracy(writer.model, test, names) for names in (nine, relations)]
         path.write_text(json.dumps(result))
 
 
@@ -98,9 +90,7 @@ def scored(path: Path, test: list[gw.Example]) -> dict[str, Any]:
     result = json.loads(path.read_text())
     for decoding in DECODINGS:
         if "bleu" not in result[decoding]:
-            result[decoding] |= gw.score_texts(result[decoding]["texts"], test, metrics=COLUMNS[:-1]).scores[
-                "all"
-            ]
+            result[decoding] |= gw.score_texts(result[decoding]["texts"], test, metrics=COLUMNS[:-1]).scores["all"]
             path.write_text(json.dumps(result))
     return result
 
@@ -113,18 +103,14 @@ def has_converged(folder: Path) -> bool:
 
 def report(out: Path) -> None:
     for corpus in CORPORA:
-        paths = {
-            method: path for method in METHODS if (path := out / corpus / method / "result.json").exists()
-        }
+        paths = {method: path for method in METHODS if (path := out / corpus / method / "result.json").exists()}
         if not paths:
             continue
         test = test_pairs(corpus)
         results = {method: scored(path, test) for method, path in paths.items()}
         paper = dict(zip(METHODS, PAPER[corpus].split("|"), strict=True))
         print(
-            f"\n### {corpus}\n\n| Method | BLEU-3 | BLEU-4 | TER | METEOR | Forward perplexity |\n"
-            + "|---" * 6
-            + "|"
+            f"\n### {corpus}\n\n| Method | BLEU-3 | BLEU-4 | TER | METEOR | Forward perplexity |\n" + "|---" * 6 + "|"
         )
         for method, result in results.items():
             cells = [
@@ -133,9 +119,7 @@ def report(out: Path) -> None:
             ]
             print(f"| {method}{'' if has_converged(paths[method].parent) else ' †'} | {' | '.join(cells)} |")
         for decoding in DECODINGS if {"MLE", "T2T"} <= results.keys() else ():
-            p_value = paired_bootstrap(
-                results["MLE"][decoding]["texts"], results["T2T"][decoding]["texts"], test
-            )
+            p_value = paired_bootstrap(results["MLE"][decoding]["texts"], results["T2T"][decoding]["texts"], test)
             print(f"\nT2T against MLE, BLEU-4, {decoding}: p = {p_value:.3f}")
         if corpus == "semeval2010":
             print("\n| Method | Nine relations | With `Other` | Paper |\n|---|---|---|---|")
@@ -150,9 +134,7 @@ def report(out: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("out", type=Path)
     parser.add_argument("--epochs", type=int, default=5, help="two of them pretrain")
     parser.add_argument("--corpora", nargs="*", choices=list(CORPORA), default=list(CORPORA))

@@ -36,9 +36,7 @@ _FINE_TUNING = {"learning_rate": 1e-3, "epochs": 10, "objective": "mle", "judger
 
 def load(folder: str | os.PathLike | None = None, *, device: str | torch.device | None = None) -> Writer:
     """A saved model; with no folder, or "bundled", the English model inside the package."""
-    return Writer(
-        load_model(BUNDLED if folder in (None, "bundled") else Path(folder)).to(pick_device(device))
-    )  # type: ignore[arg-type]
+    return Writer(load_model(BUNDLED if folder in (None, "bundled") else Path(folder)).to(pick_device(device)))  # type: ignore[arg-type]
 
 
 @cache
@@ -158,9 +156,7 @@ def _training_examples(data: Any) -> list[Example]:
     examples = list(as_examples(data))
     for example in examples:
         if not example.references:
-            raise DataError(
-                f"{example.origin}: no text to train on. Give each graph a `text` or `references`"
-            )
+            raise DataError(f"{example.origin}: no text to train on. Give each graph a `text` or `references`")
         check_training_example(example)
     return examples
 

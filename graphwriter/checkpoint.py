@@ -53,9 +53,7 @@ def save_model(model: GraphWriter, folder: Path, *, dtype: torch.dtype = torch.f
 
 def serialise(tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> bytes:
     # Copied, because on a GPU an LSTM's weights share one buffer, which safetensors refuses.
-    return safetensors.torch.save(
-        {name: t.detach().to("cpu", copy=True) for name, t in tensors.items()}, metadata
-    )
+    return safetensors.torch.save({name: t.detach().to("cpu", copy=True) for name, t in tensors.items()}, metadata)
 
 
 def load_model(folder: str | Path) -> GraphWriter:
@@ -76,9 +74,7 @@ def load_model(folder: str | Path) -> GraphWriter:
     try:
         model.load_state_dict(weights)
     except RuntimeError as error:
-        raise ModelError(
-            f"the weights in {folder} do not fit its {CONFIG} and {VOCABULARY}: {error}"
-        ) from error
+        raise ModelError(f"the weights in {folder} do not fit its {CONFIG} and {VOCABULARY}: {error}") from error
     return model.eval()
 
 

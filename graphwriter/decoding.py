@@ -59,9 +59,7 @@ class Writable:
     def advance(self, state: tuple[Any, Tensor], ids: Tensor) -> tuple[Prediction, Any]:
         inner, penalties = state
         prediction, inner = self.model.advance(inner, ids)
-        log_probs = (
-            by_graph(prediction.log_probs, len(penalties)).add_(penalties).view_as(prediction.log_probs)
-        )
+        log_probs = by_graph(prediction.log_probs, len(penalties)).add_(penalties).view_as(prediction.log_probs)
         log_probs[..., END].masked_fill_(ids == START, -torch.inf)
         return prediction._replace(log_probs=log_probs), (inner, penalties)
 
@@ -80,9 +78,7 @@ def length_limit(codec: Codec, source: Source) -> int:
 
 def size_batches(sources: Sequence[Source], *, rows_per_graph: int = 1) -> Iterator[list[int]]:
     lengths = [(source.structure.size,) for source in sources]
-    yield from length_buckets(
-        lengths, max_tokens=_BATCH_NODES, max_size=max(1, _BATCH_ROWS // rows_per_graph)
-    )
+    yield from length_buckets(lengths, max_tokens=_BATCH_NODES, max_size=max(1, _BATCH_ROWS // rows_per_graph))
 
 
 @torch.inference_mode()

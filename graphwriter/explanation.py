@@ -54,9 +54,7 @@ def explain(model: GraphWriter, example: Example, search: Search) -> Explanation
     prediction = teacher_force(model, collate(codec, [source], [np.array(ids)]).to(model.device))
     assert prediction.attention is not None
     attended = (
-        [token.strip(GLUE) for token in source.view.linearisation[0]]
-        if codec.reads_sequence
-        else example.entities
+        [token.strip(GLUE) for token in source.view.linearisation[0]] if codec.reads_sequence else example.entities
     )
     # The forms of one entity share a row.
     owners = [
@@ -71,10 +69,7 @@ def explain(model: GraphWriter, example: Example, search: Search) -> Explanation
         np.add.at(distribution, [copyable.index(owner) for owner in owners], by_slot)
     return Explanation(
         text=codec.text(source, ids),
-        tokens=[
-            piece.text if isinstance(piece, Form) else piece.strip(GLUE)
-            for piece in codec.pieces(source, ids)
-        ],
+        tokens=[piece.text if isinstance(piece, Form) else piece.strip(GLUE) for piece in codec.pieces(source, ids)],
         attended=list(attended),
         attention=prediction.attention[0].mean(1).T[: len(attended)].float().cpu().numpy(),
         copy_probability=gate,

@@ -54,9 +54,7 @@ class GraphWriter(nn.Module):
         _check_copying(encoder, codec)
         features = _PROGRESS_FEATURES if config.track_copies else 0
         self.encoder = encoder(codec)
-        self.decoder = DECODERS[config.decoder](
-            config, banks=encoder.has_bank + config.title, features=features
-        )
+        self.decoder = DECODERS[config.decoder](config, banks=encoder.has_bank + config.title, features=features)
         self.words = embedding(len(codec.words), config.word_dim, std=config.word_dim**-0.5)
         self.output = None if config.tie_embeddings else embedding(len(codec.words), config.dim, std=0.02)
         self.output_bias = nn.Parameter(torch.zeros(len(codec.words)))
@@ -143,9 +141,7 @@ def _progress(copied: Tensor, agenda: Agenda) -> tuple[Tensor, Tensor]:
     own = by_graph(copied, len(agenda.anchors))
     anchor = own.gather(2, agenda.anchors[:, None].expand_as(own))
     unsaid = (1 - anchor) @ agenda.contents
-    return torch.stack([own, anchor], dim=-1).reshape(*copied.shape, -1), unsaid.reshape(
-        *copied.shape[:2], -1
-    )
+    return torch.stack([own, anchor], dim=-1).reshape(*copied.shape, -1), unsaid.reshape(*copied.shape[:2], -1)
 
 
 def _check_copying(encoder: type[Encoder], codec: Codec) -> None:

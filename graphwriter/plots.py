@@ -56,9 +56,7 @@ def _short(label: str) -> str:
     return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
 
 
-def _heat_map(
-    axes: "Axes", values: np.ndarray, rows: Sequence[str], columns: Sequence[str], name: str
-) -> None:
+def _heat_map(axes: "Axes", values: np.ndarray, rows: Sequence[str], columns: Sequence[str], name: str) -> None:
     image = axes.imshow(values, cmap="Blues", vmin=0, vmax=max(values.max(), 1e-6), aspect="auto")
     axes.set_yticks(range(len(rows)), list(map(_short, rows)), **_text_style())
     slanted = {"rotation": 50, "ha": "right", "rotation_mode": "anchor"}
@@ -73,9 +71,7 @@ def plot_explanation(explanation: "Explanation", kind: str) -> "Figure":
     tokens = explanation.tokens
     rows = explanation.attended if kind == "attention" else explanation.copyable
     if not rows:
-        raise DataError(
-            f"there is nothing to plot: the model had nothing to {kind.replace('attention', 'attend to')}"
-        )
+        raise DataError(f"there is nothing to plot: the model had nothing to {kind.replace('attention', 'attend to')}")
     width, height = 4.5 + 0.3 * len(tokens), 2.4 + 0.3 * len(rows)
     if kind == "attention":
         figure = _figure(width, height)
@@ -96,9 +92,7 @@ def plot_graph(graph: Any) -> "Figure":
     if structure.size > _MOST_NODES:
         raise DataError(f"{example.origin}: {structure.size:,} nodes, and a plot holds at most {_MOST_NODES}")
     root = structure.size - 1
-    edges = [
-        (sender, receiver) for sender, receiver, role in structure.edges.T.tolist() if role != EdgeRole.SELF
-    ]
+    edges = [(sender, receiver) for sender, receiver, role in structure.edges.T.tolist() if role != EdgeRole.SELF]
     layout = networkx.Graph()
     layout.add_nodes_from(range(structure.size))
     layout.add_weighted_edges_from((a, b, 1.6 if root in (a, b) else 1.0) for a, b in edges)
@@ -113,9 +107,7 @@ def plot_graph(graph: Any) -> "Figure":
         colour = "#cfe2f3" if node < len(example.entities) else "#e6e6e6" if node == root else "#fce5cd"
         box = {"boxstyle": "round", "facecolor": colour, "edgecolor": "#666666"}
         text = textwrap.fill(label if len(label) <= 72 else label[:71] + "…", 18)
-        boxes.append(
-            axes.text(*places[node], text, ha="center", va="center", bbox=box, size=9, **_text_style())
-        )
+        boxes.append(axes.text(*places[node], text, ha="center", va="center", bbox=box, size=9, **_text_style()))
     for sender, receiver in edges:
         ends = {"patchA": boxes[sender].get_bbox_patch(), "patchB": boxes[receiver].get_bbox_patch()}
         arrow = {"arrowstyle": "->", "color": "#c8c8c8" if root in (sender, receiver) else "#333333", **ends}

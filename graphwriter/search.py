@@ -79,9 +79,7 @@ def sample(
     """[graphs, steps] one text per graph, padded after END."""
     start = torch.full_like(batch.roots, START)
     state = model.start(batch)
-    return continue_texts(
-        model, state, start, max_length=max_length, temperature=temperature, generator=generator
-    )
+    return continue_texts(model, state, start, max_length=max_length, temperature=temperature, generator=generator)
 
 
 def greedy(model: TextModel, batch: Batch, *, max_length: int) -> Tensor:
@@ -132,9 +130,7 @@ def beam_search(
         scores = (totals / divisor).masked_fill(~ends | done[:, None], -torch.inf)
         scores, ranks = torch.cat([best.scores[live], scores], dim=1).topk(beam_size)
         best.scores[live] = scores
-        best.ids[live, :, : step + 1] = _gather(
-            torch.cat([best.ids[live, :, : step + 1], texts[:, :, 1:]], 1), ranks
-        )
+        best.ids[live, :, : step + 1] = _gather(torch.cat([best.ids[live, :, : step + 1], texts[:, :, 1:]], 1), ranks)
 
         totals, ranks = totals.masked_fill(ids == END, -torch.inf).topk(min(beam_size, totals.shape[1]))
         texts = _gather(texts, ranks)

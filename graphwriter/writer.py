@@ -74,9 +74,7 @@ class Writer:
             seed: Makes sampling repeatable.
             max_length: In ids. By default it follows from the graph's size and the training texts.
         """
-        search = self._search(
-            beam_size, length_penalty, sample=sample, temperature=temperature, max_length=max_length
-        )
+        search = self._search(beam_size, length_penalty, sample=sample, temperature=temperature, max_length=max_length)
         wordings = read_phrases(phrases or {})
         checked = not raw and self.model.codec.lexicon.states_triples
         if wordings and not checked:
@@ -86,22 +84,16 @@ class Writer:
             if checked:
                 yield from self._describer.describe(chunk, search, phrases=wordings, generator=generator)
             else:
-                yield from (
-                    Description(texts[0][0], checked=False) for texts in self._raw(chunk, search, generator)
-                )
+                yield from (Description(texts[0][0], checked=False) for texts in self._raw(chunk, search, generator))
 
-    def n_best(
-        self, graph: Any, n: int = 4, *, length_penalty: float | None = None
-    ) -> list[tuple[str, float]]:
+    def n_best(self, graph: Any, n: int = 4, *, length_penalty: float | None = None) -> list[tuple[str, float]]:
         """The `n` best raw texts of a beam search, with their scores."""
         search = self._search(max(n, 2), length_penalty)
         return self._raw([self._validated(as_example(graph), checked=False)], search)[0][:n]
 
     def explain(self, graph: Any, *, beam_size: int | None = None) -> Explanation:
         """What the model attended to and copied while it wrote its raw text."""
-        return explain(
-            self.model, self._validated(as_example(graph), checked=False), self._search(beam_size, None)
-        )
+        return explain(self.model, self._validated(as_example(graph), checked=False), self._search(beam_size, None))
 
     def evaluate(self, examples: Any, *, metrics: Sequence[str] | None = None, **options: Any) -> "Report":
         """Generate and score. `metrics` may also hold "meteor", "bleu3" and "perplexity"."""
@@ -127,12 +119,8 @@ class Writer:
         )
         for part, indices in parts(examples).items():
             if "perplexity" in metrics:
-                report.scores[part]["perplexity"] = perplexity(
-                    self.model, [examples[index] for index in indices]
-                )
-            literal = [
-                s.literal for index in indices for s in descriptions[index].sentences for _ in s.triples
-            ]
+                report.scores[part]["perplexity"] = perplexity(self.model, [examples[index] for index in indices])
+            literal = [s.literal for index in indices for s in descriptions[index].sentences for _ in s.triples]
             if literal:
                 report.scores[part]["triples_by_last_resort"] = 100 * sum(literal) / len(literal)
         return report

@@ -67,9 +67,7 @@ class Table(torch.nn.Module):
     def __init__(self, steps, seed):
         super().__init__()
         self.steps = steps
-        self.logits = torch.nn.Parameter(
-            torch.randn(3**steps, 3, generator=torch.Generator().manual_seed(seed))
-        )
+        self.logits = torch.nn.Parameter(torch.randn(3**steps, 3, generator=torch.Generator().manual_seed(seed)))
 
     def start(self, batch):
         return torch.zeros(len(batch), dtype=torch.long)
@@ -86,11 +84,7 @@ class Table(torch.nn.Module):
 
     def texts(self):
         """Every text that ends or is cut off within `steps`, padded."""
-        ended = [
-            [*words, END]
-            for size in range(self.steps)
-            for words in itertools.product(self.WORDS, repeat=size)
-        ]
+        ended = [[*words, END] for size in range(self.steps) for words in itertools.product(self.WORDS, repeat=size)]
         texts = ended + [list(words) for words in itertools.product(self.WORDS, repeat=self.steps)]
         return torch.tensor([text + [0] * (self.steps - len(text)) for text in texts])
 

@@ -33,9 +33,7 @@ def test_loss_and_gradients(few, tiny, variant):
 
 @pytest.mark.parametrize("options", [{}, {"raw": True}, {"raw": True, "beam_size": 1}], ids=str)
 def test_texts(trained, trained_folder, few, options):
-    assert gw.load(trained_folder, device="cuda").generate_many(few, **options) == trained.generate_many(
-        few, **options
-    )
+    assert gw.load(trained_folder, device="cuda").generate_many(few, **options) == trained.generate_many(few, **options)
 
 
 @pytest.mark.parametrize("objective", list(OBJECTIVES))

@@ -33,15 +33,10 @@ VARIANTS = [{"preset": preset} for preset in PRESETS] + [
 ]
 
 
-@pytest.fixture(
-    params=VARIANTS, ids=lambda variant: "-".join(getattr(v, "__name__", str(v)) for v in variant.values())
-)
+@pytest.fixture(params=VARIANTS, ids=lambda variant: "-".join(getattr(v, "__name__", str(v)) for v in variant.values()))
 def built(request, few, tiny):
     torch.manual_seed(0)
-    titled = [
-        dataclasses.replace(e, title="A note on " + e.entities[0] if i % 2 else None)
-        for i, e in enumerate(few)
-    ]
+    titled = [dataclasses.replace(e, title="A note on " + e.entities[0] if i % 2 else None) for i, e in enumerate(few)]
     # With real names and rare words, every part of a baseline has something to do.
     model, data = gw.build(titled, **tiny | {"min_count": 3, "delexicalise": False}, **request.param)
     return model.eval(), data
@@ -54,9 +49,7 @@ def test_stepping_equals_teacher_forcing(built):
     for ids in shift_right(batch.targets).split(1, dim=1):
         prediction, state = model.advance(state, ids)
         steps.append(prediction.log_probs)
-    torch.testing.assert_close(
-        torch.cat(steps, 1), teacher_force(model, batch).log_probs, atol=1e-4, rtol=1e-4
-    )
+    torch.testing.assert_close(torch.cat(steps, 1), teacher_force(model, batch).log_probs, atol=1e-4, rtol=1e-4)
 
 
 def test_alone_equals_batched(built):
@@ -64,9 +57,7 @@ def test_alone_equals_batched(built):
     together = teacher_force(model, data.batch(range(len(data)))).log_probs
     for item in range(len(data)):
         alone = teacher_force(model, data.batch([item])).log_probs[0]
-        torch.testing.assert_close(
-            alone, together[item, : len(alone), : alone.shape[1]], atol=1e-4, rtol=1e-4
-        )
+        torch.testing.assert_close(alone, together[item, : len(alone), : alone.shape[1]], atol=1e-4, rtol=1e-4)
 
 
 def test_several_rows_of_a_graph_equal_one(built):
@@ -74,9 +65,7 @@ def test_several_rows_of_a_graph_equal_one(built):
     batch = data.batch([0, len(data) - 1])
     rows = torch.tensor([0, 0, 0, 1, 1, 1])
     prediction, _ = model.advance(model.select(model.start(batch), rows), shift_right(batch.targets)[rows])
-    torch.testing.assert_close(
-        prediction.log_probs, teacher_force(model, batch).log_probs[rows], atol=1e-4, rtol=1e-4
-    )
+    torch.testing.assert_close(prediction.log_probs, teacher_force(model, batch).log_probs[rows], atol=1e-4, rtol=1e-4)
 
 
 def test_probabilities_sum_to_one_with_none_on_padding(built):

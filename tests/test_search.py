@@ -50,9 +50,7 @@ def test_beam_scores_are_the_models_likelihoods(trained, few):
         torch.testing.assert_close(found.scores[:, rank], expected, atol=1e-3, rtol=1e-4)
 
 
-@pytest.mark.parametrize(
-    "options", [{"beam_size": 1, "raw": True}, {"beam_size": 4, "raw": True}, {}], ids=str
-)
+@pytest.mark.parametrize("options", [{"beam_size": 1, "raw": True}, {"beam_size": 4, "raw": True}, {}], ids=str)
 def test_a_text_does_not_depend_on_its_batch(trained, few, options):
     assert trained.generate_many(few, **options) == [trained.generate(example, **options) for example in few]
 

@@ -64,9 +64,7 @@ def make_parser() -> argparse.ArgumentParser:
     _add_model(plot)
     plot.add_argument("--out", required=True, metavar="FILE", help="a .png, .svg or .pdf file")
     plot.add_argument("--kind", choices=("attention", "copy", "graph", "training"), default="attention")
-    plot.add_argument(
-        "--index", type=int, default=1, metavar="N", help="which graph of DATA, counting from 1"
-    )
+    plot.add_argument("--index", type=int, default=1, metavar="N", help="which graph of DATA, counting from 1")
 
     for subparser in (train, generate, evaluate, plot):
         subparser.add_argument("--device", help="such as cpu or cuda; default: a GPU if there is one")
@@ -74,9 +72,7 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def _add_input(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "data", metavar="DATA", help="a file, a folder, a corpus such as webnlg2017:test, or -"
-    )
+    parser.add_argument("data", metavar="DATA", help="a file, a folder, a corpus such as webnlg2017:test, or -")
     reading = parser.add_argument_group("reading")
     reading.add_argument("--format", help="if the file's name and content do not show it")
     reading.add_argument("--language", help="of RDF labels and WebNLG texts")
@@ -87,9 +83,7 @@ def _add_input(parser: argparse.ArgumentParser) -> None:
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--preset", choices=list(PRESETS))
-    parser.add_argument(
-        "--set", type=_setting, action="append", default=[], metavar="KEY=VALUE", help="any setting"
-    )
+    parser.add_argument("--set", type=_setting, action="append", default=[], metavar="KEY=VALUE", help="any setting")
 
 
 def _add_model(parser: "argparse._ActionsContainer") -> None:

@@ -35,26 +35,20 @@ _ASSERTING = english.GENDERED | english.NUMBER_WORDS | english.UNITS
 def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
     """What `codec.lexicon` already holds is kept, so that fine-tuning forgets no predicate."""
     before = codec.lexicon
-    frequency = Counter(
-        word for _, pieces in texts for word in {plain(p) for p in pieces if isinstance(p, str)}
-    )
+    frequency = Counter(word for _, pieces in texts for word in {plain(p) for p in pieces if isinstance(p, str)})
     is_english = sum(frequency[word] for word in english.FUNCTION_WORDS) > len(texts) / 2
     if is_english:
         neutral = set(english.NEUTRAL_WORDS)
     else:
         neutral = {word for word, count in frequency.items() if count > _COMMON_SHARE * len(texts)}
-    neutral |= {
-        word for word in frequency if is_punctuation(word) and word in ",.;:()'’\"-，。、；：《》（）«»—"
-    }
+    neutral |= {word for word in frequency if is_punctuation(word) and word in ",.;:()'’\"-，。、；：《》（）«»—"}
     ids = _common_word_ids(codec, texts)
     cues = _align(texts, {word for word in ids if word not in neutral and word not in _ASSERTING})
     value_kinds = {symbol: set(kinds) for symbol, kinds in before.value_kinds.items()}
     for view, _ in texts:
         for _, predicate, value in view.example.triples:
             value_kinds.setdefault(predicate_symbol(predicate), set()).add(int(value_kind(value)))
-    per_node = [
-        len(pieces) / max(1, len(view.example.entities) + len(view.triples)) for view, pieces in texts
-    ]
+    per_node = [len(pieces) / max(1, len(view.example.entities) + len(view.triples)) for view, pieces in texts]
 
     def word_ids(words: set[str], known: list[int]) -> list[int]:
         return sorted({*known, *(index for word in words for index in ids.get(word, ()))})
@@ -65,9 +59,7 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
         states_triples=_states_triples(texts),
         is_english=is_english,
         neutral=word_ids(neutral, before.neutral),
-        cues={
-            symbol: word_ids(cues.get(symbol, set()), before.cues.get(symbol, [])) for symbol in value_kinds
-        },
+        cues={symbol: word_ids(cues.get(symbol, set()), before.cues.get(symbol, [])) for symbol in value_kinds},
         needs_cue=before.needs_cue | _needs_cue(texts, cues),
         general=sorted({*before.general, *_general_predicates(texts)}),
         value_kinds={symbol: sorted(kinds) for symbol, kinds in value_kinds.items()},
@@ -123,9 +115,7 @@ def _align(texts: Texts, content: set[str]) -> dict[str, set[str]]:
     for view, pieces in texts:
         example = view.example
         predicates = sorted({predicate_symbol(triple.predicate) for triple in example.triples})
-        keys = [("predicate", symbol) for symbol in predicates] + [
-            ("entity", name) for name in example.entities
-        ]
+        keys = [("predicate", symbol) for symbol in predicates] + [("entity", name) for name in example.entities]
         keys += [("category", example.category or "")]
         uses.update(keys)
         explanations = [causes.setdefault(key, len(causes)) * len(words) for key in keys]
@@ -156,10 +146,7 @@ def _align(texts: Texts, content: set[str]) -> dict[str, set[str]]:
 def _needs_cue(texts: Texts, cues: dict[str, set[str]]) -> dict[str, bool]:
     cued: dict[str, list[bool]] = {}
     for view, pieces in texts:
-        said = {
-            piece.owner if isinstance(piece, Form) and not is_entity(piece) else plain(piece)
-            for piece in pieces
-        }
+        said = {piece.owner if isinstance(piece, Form) and not is_entity(piece) else plain(piece) for piece in pieces}
         for triple in view.example.triples:
             symbol = predicate_symbol(triple.predicate)
             has_cue = wording(triple).text in said or not said.isdisjoint(cues.get(symbol, ()))

@@ -32,12 +32,7 @@ def with_verb_phrases(example: Example, pieces: list[Piece]) -> Example | None:
     for index, piece in enumerate(pieces):
         if isinstance(piece, Form) and is_entity(piece):
             between = [plain(word) for word in pieces[start:index]]
-            if (
-                objects[piece.owner] == 1
-                and piece.owner not in mentioned
-                and start
-                and _is_verb_phrase(between)
-            ):
+            if objects[piece.owner] == 1 and piece.owner not in mentioned and start and _is_verb_phrase(between):
                 phrases |= {(subject, piece.owner): " ".join(between) for subject in mentioned}
             mentioned.add(piece.owner)
             start = index + 1
@@ -56,11 +51,7 @@ def _is_verb_phrase(words: list[str]) -> bool:
     if not 0 < len(words) <= _LONGEST_VERB_PHRASE or not "".join(words).replace(" ", "").isalpha():
         return False
     first = words[0].split()[0]
-    is_finite = (
-        first in english.AUXILIARIES | english.POSSESSIVES
-        or first in english.PRESENT
-        or first in english.PAST
-    )
+    is_finite = first in english.AUXILIARIES | english.POSSESSIVES or first in english.PRESENT or first in english.PAST
     return is_finite and words[-1] != "the" and not set(words) <= english.FUNCTION_WORDS
 
 
@@ -121,6 +112,4 @@ def obscure(pair: Pair, copied: np.ndarray, rate: float, rng: random.Random) -> 
             symbols[node : node + 2] = UNKNOWN
             if copied[node] and rng.random() < 0.6:
                 phrases[node] = phrases[node + 1] = hidden(phrases[node])
-    return Pair(
-        dataclasses.replace(source, phrases=tuple(phrases), symbols=symbols, wanted=wanted), pair.target
-    )
+    return Pair(dataclasses.replace(source, phrases=tuple(phrases), symbols=symbols, wanted=wanted), pair.target)

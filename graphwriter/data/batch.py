@@ -141,9 +141,7 @@ def _unwritable(codec: Codec, sources: Sequence[Source], slots: int) -> Tensor:
     unwritable[:, [PAD, UNKNOWN, START, *codec.placeholder_ids.values()]] = True
     for row, source in zip(unwritable, sources, strict=True):
         row[size + len(source.slots) :] = True
-        row[[codec.placeholder_ids.get(stand_in, END) for stand_in in source.view.placeholders.values()]] = (
-            False
-        )
+        row[[codec.placeholder_ids.get(stand_in, END) for stand_in in source.view.placeholders.values()]] = False
     return torch.from_numpy(unwritable)
 
 

@@ -98,11 +98,7 @@ class Codec:
 
     @cached_property
     def placeholder_ids(self) -> dict[str, int]:
-        return {
-            word: index
-            for index, word in enumerate(self.words.entries)
-            if index > END and is_placeholder(word)
-        }
+        return {word: index for index, word in enumerate(self.words.entries) if index > END and is_placeholder(word)}
 
     def source(self, graph: Example | View, *, insist: bool = False) -> Source:
         """Encode a graph. `insist` asks the text to copy every entity and every unfamiliar predicate."""
@@ -134,9 +130,7 @@ class Codec:
         """The ids of a segmented text, with END."""
         slot_ids = {slot: len(self.words) + index for index, slot in enumerate(source.slots)}
         ids = [
-            self.words.id(piece)
-            if isinstance(piece, str) and piece in self.words
-            else slot_ids.get(piece, UNKNOWN)
+            self.words.id(piece) if isinstance(piece, str) and piece in self.words else slot_ids.get(piece, UNKNOWN)
             for piece in pieces
         ]
         return np.array([*ids, END], dtype=np.int32)
@@ -158,9 +152,7 @@ class Codec:
         return tuple(map(self.source_words.id, tokens))
 
     def _phrases(self, view: View) -> list[list[str]]:
-        phrases = [
-            _source_tokens(view.entity_tokens(name))[:_PHRASE_TOKENS] for name in view.example.entities
-        ]
+        phrases = [_source_tokens(view.entity_tokens(name))[:_PHRASE_TOKENS] for name in view.example.entities]
         for triple in view.example.triples:
             label = words(wording(triple).text) if self.config.predicate_words else ()
             phrases += [_source_tokens(label)[:_PHRASE_TOKENS]] * 2
@@ -178,9 +170,7 @@ class Codec:
         tokens, positions = view.linearisation if self.reads_sequence else ([], {})
         if self.config.copy == "words":
             slots = {token: slot for slot, token in enumerate(dict.fromkeys(tokens))}
-            return tuple(slots), [
-                (0, index, FormKind.FULL, slots[token]) for index, token in enumerate(tokens)
-            ]
+            return tuple(slots), [(0, index, FormKind.FULL, slots[token]) for index, token in enumerate(tokens)]
         entities = view.example.entities
         entity_nodes = {name: node for node, name in enumerate(entities)}
         relation_nodes: dict[str, list[tuple[int, Triple]]] = {}
@@ -188,9 +178,7 @@ class Codec:
             relation_nodes.setdefault(wording(triple).text, []).append((len(entities) + 2 * index, triple))
         pointers = []
         for slot, form in enumerate(view.forms):
-            owners = (
-                [(entity_nodes[form.owner], form.owner)] if is_entity(form) else relation_nodes[form.owner]
-            )
+            owners = [(entity_nodes[form.owner], form.owner)] if is_entity(form) else relation_nodes[form.owner]
             pointers += [(node, positions.get(owner, 0), form.kind, slot) for node, owner in owners]
         return tuple(view.forms), pointers
 
@@ -199,9 +187,7 @@ def render(pieces: Sequence[Piece]) -> str:
     """Pieces as ordinary text. A predicate's words take a capital where they open a sentence."""
     cased = [
         piece._replace(text=piece.text[0].upper() + piece.text[1:])
-        if isinstance(piece, Form)
-        and not is_entity(piece)
-        and (index == 0 or ends_sentence(pieces[index - 1]))
+        if isinstance(piece, Form) and not is_entity(piece) and (index == 0 or ends_sentence(pieces[index - 1]))
         else piece
         for index, piece in enumerate(pieces)
     ]

@@ -170,9 +170,7 @@ def locate(name: str, split: str) -> Path:
             return found[0]
     place = folders[0] / file
     if corpus.by_hand:
-        raise DataError(
-            f"{name}:{split} must be fetched by hand: get it from {corpus.url}, and put it at {place}"
-        )
+        raise DataError(f"{name}:{split} must be fetched by hand: get it from {corpus.url}, and put it at {place}")
     destination = cache / corpus.folder / file
     try:
         fetch(

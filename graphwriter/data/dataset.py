@@ -82,9 +82,7 @@ class Dataset:
         """A batch as it is, or, given a seed, with variants drawn and labels hidden."""
         if seed is None:
             return collate_pairs(self.codec, [self._items[item][0].pair for item in items])
-        return collate_pairs(
-            self.codec, [self._draw(item, random.Random(seed * len(self) + item)) for item in items]
-        )
+        return collate_pairs(self.codec, [self._draw(item, random.Random(seed * len(self) + item)) for item in items])
 
     def _draw(self, item: int, rng: random.Random) -> Pair:
         variants, rate = self._items[item], self.config.hide_rate

@@ -37,9 +37,7 @@ UNITS = _words(
     "minutes hours days square sq acres hectares degrees percent"
 )
 ADVERBS = _words("also first last not never often only once currently formerly previously originally")
-MONTHS = tuple(
-    ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
-)
+MONTHS = ("January February March April May June July August September October November December").split()
 
 # In the past tense these are said of the subject: "died in", never "was died in".
 INTRANSITIVE_VERBS = _words(
@@ -79,10 +77,16 @@ NOUNS_FIRST = _words(
     "drawings commissions edits updates attacks coaches chairs funds shares shows visits wins runs"
 )
 # Each is a base form, a past tense and a past participle.
-IRREGULAR_VERBS = tuple(
-    tuple(forms.split("/"))
-    for forms in ["bear/bore/born", "beat/beat/beaten", "become/became/become", "begin/began/begun", "bind/bound/bound", "build/built/built", "buy/bought/bought", "choose/chose/chosen", "come/came/come", "draw/drew/drawn", "drive/drove/driven", "eat/ate/eaten", "fall/fell/fallen", "feed/fed/fed", "fight/fought/fought", "fly/flew/flown", "give/gave/given", "go/went/gone", "grow/grew/grown", "hold/held/held", "know/knew/known", "lay/laid/laid", "lead/led/led", "lose/lost/lost", "make/made/made", "meet/met/met", "pay/paid/paid", "rise/rose/risen", "run/ran/run", "see/saw/seen", "sell/sold/sold", "send/sent/sent", "show/showed/shown", "sing/sang/sung", "sink/sank/sunk", "speak/spoke/spoken", "take/took/taken", "teach/taught/taught", "wear/wore/worn", "win/won/won", "withdraw/withdrew/withdrawn", "write/wrote/written"]
+_IRREGULAR = _words(
+    "bear/bore/born beat/beat/beaten become/became/become begin/began/begun bind/bound/bound build/built/built "
+    "buy/bought/bought choose/chose/chosen come/came/come draw/drew/drawn drive/drove/driven eat/ate/eaten "
+    "fall/fell/fallen feed/fed/fed fight/fought/fought fly/flew/flown give/gave/given go/went/gone "
+    "grow/grew/grown hold/held/held know/knew/known lay/laid/laid lead/led/led lose/lost/lost make/made/made "
+    "meet/met/met pay/paid/paid rise/rose/risen run/ran/run see/saw/seen sell/sold/sold send/sent/sent "
+    "show/showed/shown sing/sang/sung sink/sank/sunk speak/spoke/spoken take/took/taken teach/taught/taught "
+    "wear/wore/worn win/won/won withdraw/withdrew/withdrawn write/wrote/written"
 )
+IRREGULAR_VERBS = [forms.split("/") for forms in sorted(_IRREGULAR)]
 
 
 def present_tense(verb: str) -> str:
@@ -101,9 +105,7 @@ PRESENT = {present_tense(verb): verb for verb in VERBS}
 GERUNDS = {form: verb for verb in VERBS for form in _with_suffix(verb, "ing")}
 _REGULAR_PAST = {form: verb for verb in VERBS for form in _with_suffix(verb, "ed")}
 PAST = _REGULAR_PAST | {past: verb for verb, past, _ in IRREGULAR_VERBS}
-PARTICIPLES = (
-    _REGULAR_PAST | {participle: verb for verb, _, participle in IRREGULAR_VERBS} | {"found": "find"}
-)
+PARTICIPLES = _REGULAR_PAST | {participle: verb for verb, _, participle in IRREGULAR_VERBS} | {"found": "find"}
 
 
 def is_participle(word: str) -> bool:
@@ -130,13 +132,7 @@ def plural(noun_phrase: str) -> str:
     if head == -1 and len(parts) > 1 and is_participle(parts[-1]):
         head = -2
     word = parts[head]
-    if (
-        word.isalpha()
-        and word.isascii()
-        and len(word) > 1
-        and not is_plural(word)
-        and not is_participle(word)
-    ):
+    if word.isalpha() and word.isascii() and len(word) > 1 and not is_plural(word) and not is_participle(word):
         irregular = {"child": "children", "person": "people", "man": "men", "woman": "women"}
         parts[head] = irregular.get(word, word + "s" if word.endswith("o") else present_tense(word))
     return " ".join(parts)
@@ -152,9 +148,7 @@ def indefinite_article(word: str) -> str:
         return "an" if first[0] in "AEFHILMNORSX" else "a"
     first = first.lower()
     has_vowel_sound = first.startswith(("a", "e", "i", "o", "u", "8", "hour", "honor", "honour", "heir"))
-    return (
-        "an" if has_vowel_sound and not first.startswith(("uni", "use", "usa", "eu", "one", "ura")) else "a"
-    )
+    return "an" if has_vowel_sound and not first.startswith(("uni", "use", "usa", "eu", "one", "ura")) else "a"
 
 
 def join_list(items: list[str]) -> str:

@@ -69,9 +69,7 @@ def build_structure(example: Example, *, shortcut_edges: bool) -> Structure:
                 (root, forward, EdgeRole.ROOT_TO_FORWARD),
                 (forward, root, EdgeRole.FORWARD_TO_ROOT),
             ]
-    return Structure(
-        root + 1, np.array(edges, dtype=np.int32).T, np.array(arguments, dtype=np.int32).reshape(-1, 2)
-    )
+    return Structure(root + 1, np.array(edges, dtype=np.int32).T, np.array(arguments, dtype=np.int32).reshape(-1, 2))
 
 
 def join_structures(structures: list[Structure]) -> dgl.DGLGraph:
@@ -89,7 +87,5 @@ def join_structures(structures: list[Structure]) -> dgl.DGLGraph:
 
 
 def node_labels(example: Example) -> list[str]:
-    relations = [
-        label for triple in example.triples for label in (triple.predicate, f"{triple.predicate} (inverse)")
-    ]
+    relations = [label for triple in example.triples for label in (triple.predicate, f"{triple.predicate} (inverse)")]
     return [*example.entities, *relations, "(root)"]

@@ -29,9 +29,7 @@ def check_nesting(value: object, origin: str) -> None:
         containers = [item for item in level if isinstance(item, list | dict)]
         if not containers:
             return
-        level = [
-            child for item in containers for child in (item.values() if isinstance(item, dict) else item)
-        ]
+        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
     raise too_deep(origin)
 
 

@@ -141,15 +141,11 @@ def _from_networkx(graph: Any, origin: str) -> Example:
         for node, data in graph.nodes(data=True)
     }
     triples = []
-    for subject, object_, *key, data in graph.edges(
-        data=True, **({"keys": True} if graph.is_multigraph() else {})
-    ):
+    for subject, object_, *key, data in graph.edges(data=True, **({"keys": True} if graph.is_multigraph() else {})):
         column = column_roles(list(data)).get("predicate")
         if column is None and not (key and isinstance(key[0], str)):
             raise DataError(f"{origin}: the edge {subject!r} -> {object_!r} has no 'predicate' attribute")
-        triples.append(
-            (names[subject], key[0] if column is None else list(data.values())[column], names[object_])
-        )
+        triples.append((names[subject], key[0] if column is None else list(data.values())[column], names[object_]))
     record = {key: graph.graph.get(key) for key in ("id", "title", "text", "references")}
     types = {names[node]: kind for node, kind in graph.nodes(data="type")}
     record |= {"triples": triples, "entities": list(names.values()), "types": types}

@@ -9,15 +9,14 @@ from graphwriter.data import english
 from graphwriter.data.example import Triple
 from graphwriter.data.values import ValueKind, value_kind
 
-_WORD_BREAK = regex.compile(
-    r"[_\s]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{Ll}{2})(?=\d)"
-)
+_WORD_BREAK = regex.compile(r"[_\s]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{Ll}{2})(?=\d)")
 _HYPHEN_BEFORE_PREPOSITION = regex.compile(rf"-(?=(?:{'|'.join(english.PREPOSITIONS)})$)", regex.IGNORECASE)
 _TIME_PREPOSITION = {ValueKind.YEAR: "in", ValueKind.DATE: "on"}
 # A subject is one of many in these relations: "is a member of", but "is the capital of".
-_ONE_OF_MANY = frozenset(
-    ["member", "instance", "subclass", "subtype", "kind", "type", "example", "subsidiary", "citizen", "child", "student", "ingredient", "component", "element", "feature", "hyponym", "variant", "descendant", "friend", "resident", "employee", "branch", "subset"]
-)
+_ONE_OF_MANY = (
+    "member instance subclass subtype kind type example subsidiary citizen child student ingredient component "
+    "element feature hyponym variant descendant friend resident employee branch subset"
+).split()
 
 
 class Phrase(str):
@@ -99,8 +98,7 @@ def _before_preposition(words: list[str], head: str) -> list[str] | None:
     if english.is_present_tense(head):
         return words
     if head in english.PAST and (
-        not english.is_participle(head)
-        or (english.PAST[head] in english.INTRANSITIVE_VERBS and not is_passive)
+        not english.is_participle(head) or (english.PAST[head] in english.INTRANSITIVE_VERBS and not is_passive)
     ):
         return words
     if english.is_participle(head):
@@ -113,11 +111,7 @@ def _before_preposition(words: list[str], head: str) -> list[str] | None:
 
 def _with_article(words: list[str]) -> list[str]:
     first = words[0]
-    if (
-        first in english.ARTICLES | english.PREPOSITIONS
-        or first == "part"
-        or english.is_participle(words[-2])
-    ):
+    if first in english.ARTICLES | english.PREPOSITIONS or first == "part" or english.is_participle(words[-2]):
         return words
     if words[-2] in _ONE_OF_MANY:
         return [english.indefinite_article(first), *words]

@@ -13,9 +13,7 @@ GLUE = "\t"
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff65"
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
-_TOKEN = regex.compile(
-    rf"(\s*)(\d+(?:[.,]\d+)*|['’]s\b|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|\S)", flags=regex.VERSION1
-)
+_TOKEN = regex.compile(rf"(\s*)(\d+(?:[.,]\d+)*|['’]s\b|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|\S)", flags=regex.VERSION1)
 _SENTENCE_ENDS = frozenset(".!?。！？")
 
 

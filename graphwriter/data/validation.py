@@ -89,10 +89,7 @@ def make_example(
     benchmark: str | None = None,
 ) -> Example:
     """Check and trim every value. Blank references and types count as absent."""
-    kinds = {
-        as_label(name, "entity", origin): as_text(kind, "type", origin)
-        for name, kind in (types or {}).items()
-    }
+    kinds = {as_label(name, "entity", origin): as_text(kind, "type", origin) for name, kind in (types or {}).items()}
     example = Example(
         triples=tuple(as_triple(triple, f"{origin}, triple {n}") for n, triple in enumerate(triples, 1)),
         entities=tuple(as_label(name, "entity", origin) for name in entities),

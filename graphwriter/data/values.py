@@ -62,7 +62,6 @@ def may_be_person(name: str) -> bool:
     """False only where the spelling rules it out: a digit, an abbreviation, an article or many words."""
     parts = name.partition(" (")[0].split()
     is_thing = any(
-        part.lower() in ("the", "a") or (part.isalpha() and part.isupper() and len(part) > 3)
-        for part in parts
+        part.lower() in ("the", "a") or (part.isalpha() and part.isupper() and len(part) > 3) for part in parts
     )
     return len(parts) <= 5 and not is_thing and not any(map(str.isdigit, "".join(parts)))

@@ -76,9 +76,7 @@ class InputFeedingLSTM(Decoder):
         # The words' share of the first layer's gates is one product for the whole text.
         self.word_gates = nn.Linear(config.word_dim, 4 * dim)
         below = [self.context_dim] + [dim] * (config.decoder_layers - 1)
-        self.gates = nn.ModuleList(
-            nn.Linear(width + dim, 4 * dim, bias=layer > 0) for layer, width in enumerate(below)
-        )
+        self.gates = nn.ModuleList(nn.Linear(width + dim, 4 * dim, bias=layer > 0) for layer, width in enumerate(below))
         features += bool(self.coverage_weight)
         self.readers = nn.ModuleList([Readers(config, banks=banks, features=features)])
         self.output = nn.Sequential(
@@ -102,9 +100,7 @@ class InputFeedingLSTM(Decoder):
             hidden = context
             for layer, project in enumerate(self.gates):
                 gates = project(torch.cat([hidden, states[2 * layer]], dim=-1))
-                hidden, cell = _lstm_update(
-                    gates + word_gates if layer == 0 else gates, states[2 * layer + 1]
-                )
+                hidden, cell = _lstm_update(gates + word_gates if layer == 0 else gates, states[2 * layer + 1])
                 states[2 * layer : 2 * layer + 2] = hidden, cell
             seen = None if features is None else features[:, step : step + 1]
             if self.coverage_weight:

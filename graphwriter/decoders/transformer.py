@@ -56,17 +56,13 @@ class TransformerDecoder(Decoder):
         self, inputs: Tensor, carry: tuple[Tensor, ...], keys: list[list[Keys]], features: Tensor | None
     ) -> Decoded:
         summary, *caches = carry
-        states = (
-            self.project(inputs) + summary[:, None] + sinusoids(caches[0].shape[1], inputs.shape[1], summary)
-        )
+        states = self.project(inputs) + summary[:, None] + sinusoids(caches[0].shape[1], inputs.shape[1], summary)
         attention = None
         for layer, attend in enumerate(self.attentions):
             context, caches[layer] = attend(states, caches[layer])
             states = states + self.dropout(context)
             if self.mixers:
-                contexts, attention = self.readers[layer](
-                    self.reader_norms[layer](states), keys[layer], features
-                )
+                contexts, attention = self.readers[layer](self.reader_norms[layer](states), keys[layer], features)
                 states = states + self.dropout(self.mixers[layer](torch.cat(contexts, dim=-1)))
             states = self.feed_forwards[layer](states)
         return Decoded(self.norm(states), (summary, *caches), attention)

@@ -1,13 +1,11 @@
 """Encoders by name. Register a DGL layer's factory, or a subclass of `Encoder`."""
 
-from graphwriter.encoders import gat, gcn, graph_transformer, sequence, triples
+# Importing an encoder registers it.
+from graphwriter.encoders import gat, gcn, graph_transformer, sequence, triples  # noqa: F401
 from graphwriter.encoders.base import ENCODERS, Encoder, Encoding
 from graphwriter.encoders.graph import GraphEncoder
 from graphwriter.encoders.user_layer import encoder_class
 
 register = ENCODERS.register
 
-__all__ = [
-    *("ENCODERS", "Encoder", "Encoding", "GraphEncoder", "encoder_class", "register"),
-    *("gat", "gcn", "graph_transformer", "sequence", "triples"),
-]
+__all__ = ["ENCODERS", "Encoder", "Encoding", "GraphEncoder", "encoder_class", "register"]

@@ -40,9 +40,7 @@ class Encoder(nn.Module):
         self.title = self.phrase_encoder() if config.title else None
 
     def phrase_encoder(self, layers: int | None = None) -> PhraseEncoder:
-        return PhraseEncoder(
-            self.config.word_dim, self.config.dim, layers=layers or self.config.phrase_layers
-        )
+        return PhraseEncoder(self.config.word_dim, self.config.dim, layers=layers or self.config.phrase_layers)
 
     def read(self, encoder: PhraseEncoder, ids: Tensor, lengths: list[int]) -> Bank:
         return encoder(self.words(ids), ids, lengths)

@@ -32,9 +32,7 @@ class GraphEncoder(NodeEncoder):
     def __init__(self, codec: Codec) -> None:
         super().__init__(codec)
         config = self.config
-        self.blocks = nn.ModuleList(
-            GraphBlock(self.make_layer(), config) for _ in range(config.encoder_layers)
-        )
+        self.blocks = nn.ModuleList(GraphBlock(self.make_layer(), config) for _ in range(config.encoder_layers))
         self.norm = nn.LayerNorm(config.dim)
 
     def make_layer(self) -> nn.Module:

@@ -57,11 +57,7 @@ def _completed(pieces: list[Piece]) -> list[Piece]:
 def _sentences(pieces: list[Piece]) -> list[list[Piece]]:
     sentences: list[list[Piece]] = [[]]
     for index, piece in enumerate(pieces):
-        if (
-            index
-            and ends_sentence(pieces[index - 1])
-            and not (is_punctuation(piece) and piece.startswith(GLUE))
-        ):  # type: ignore[union-attr]
+        if index and ends_sentence(pieces[index - 1]) and not (is_punctuation(piece) and piece.startswith(GLUE)):  # type: ignore[union-attr]
             sentences.append([])
         sentences[-1].append(piece)
     return sentences
@@ -83,9 +79,7 @@ def _is_well_formed(sentence: list[Piece], source: Source, codec: Codec) -> bool
         return True
     first, last = sentence[0], sentence[-2:]
     opens = isinstance(first, Form) or first[0].isupper()
-    dangles = plain(last[0]) in english.ARTICLES | english.AUXILIARIES | {"and", "of", ","} and isinstance(
-        last[0], str
-    )
+    dangles = plain(last[0]) in english.ARTICLES | english.AUXILIARIES | {"and", "of", ","} and isinstance(last[0], str)
     return opens and ends_sentence(last[-1]) and not dangles and len(sentence) > 2
 
 
@@ -101,9 +95,7 @@ def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[li
 
     for sentence in sentences:
         names = [piece.owner for piece in sentence if isinstance(piece, Form) and is_entity(piece)]
-        text = "".join(
-            (symbol(is_entity(p), p.owner) if isinstance(p, Form) else plain(p)) + " " for p in sentence
-        )
+        text = "".join((symbol(is_entity(p), p.owner) if isinstance(p, Form) else plain(p)) + " " for p in sentence)
         subjects = {fact.shown.subject for fact in group}
         if names and names[0] in subjects and plain(sentence[0]) not in english.PRONOUNS:
             topic = names[0]
@@ -142,11 +134,12 @@ def _lists_unlike_values(sentence: list[Piece], group: Group) -> bool:
         roles.setdefault(subject, set()).add((head, False))
         roles.setdefault(value, set()).add((head, True))
     pieces = [piece for piece in sentence if piece != "the"]
-    for first, link, second, after in zip(pieces, pieces[1:], pieces[2:], pieces[3:], strict=False):
-        if link == "and" and isinstance(first, Form) and isinstance(second, Form) and is_punctuation(after):
-            if is_entity(first) and is_entity(second) and roles[first.owner].isdisjoint(roles[second.owner]):
-                return True
-    return False
+    return any(
+        roles[first.owner].isdisjoint(roles[second.owner])
+        for first, link, second, after in zip(pieces, pieces[1:], pieces[2:], pieces[3:], strict=False)
+        if link == "and" and is_punctuation(after)
+        if isinstance(first, Form) and isinstance(second, Form) and is_entity(first) and is_entity(second)
+    )
 
 
 def _is_cued(fact: Fact, sentence: list[Piece], codec: Codec) -> bool:
@@ -154,6 +147,4 @@ def _is_cued(fact: Fact, sentence: list[Piece], codec: Codec) -> bool:
     if not codec.lexicon.needs_cue.get(symbol):
         return True
     cues = {*(plain(codec.words.entries[index]) for index in codec.lexicon.cues[symbol]), label.lower()}
-    return any(
-        (piece.owner if isinstance(piece, Form) else plain(piece)).lower() in cues for piece in sentence
-    )
+    return any((piece.owner if isinstance(piece, Form) else plain(piece)).lower() in cues for piece in sentence)

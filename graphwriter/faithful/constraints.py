@@ -95,32 +95,24 @@ class Constrained:
             penalties[row, self.licence.word_ids(source)] = 0.0
             allowed = mention_limits(source)
             numbers = {owner: number for number, owner in enumerate(allowed)}
-            verbatim = {
-                wording(t).text for t in source.view.example.triples if isinstance(t.predicate, Phrase)
-            }
+            verbatim = {wording(t).text for t in source.view.example.triples if isinstance(t.predicate, Phrase)}
             for slot, form in enumerate(source.slots):
                 if isinstance(form, Form):
                     owner = (is_entity(form), form.owner)
                     owners[row, slot], limits[row, slot] = numbers[owner], allowed[owner]
                     required[row, slot] = is_entity(form) or form.owner in verbatim
-                    if form.kind == FormKind.AFTER_COMMA or (
-                        form.kind == FormKind.SHORT_NOUN and required[row, slot]
-                    ):
+                    if form.kind == FormKind.AFTER_COMMA or (form.kind == FormKind.SHORT_NOUN and required[row, slot]):
                         penalties[row, self.words + slot] = -np.inf
         same_owner = (owners[:, :, None] == owners[:, None]).astype(np.float32)
         device = batch.roots.device
-        rules = _Rules(
-            *(torch.from_numpy(part).to(device) for part in (penalties, same_owner, limits, required))
-        )
+        rules = _Rules(*(torch.from_numpy(part).to(device) for part in (penalties, same_owner, limits, required)))
         return self.model.start(batch), rules, torch.zeros(graphs, slots, device=device)
 
     def advance(self, state: tuple[Any, _Rules, Tensor], ids: Tensor) -> tuple[Prediction, Any]:
         inner, rules, mentions = state
         prediction, inner = self.model.advance(inner, ids)
         graphs, slots = rules.limits.shape
-        copied = (
-            by_graph(ids, graphs)[..., None] - self.words == torch.arange(slots, device=ids.device)
-        ).float()
+        copied = (by_graph(ids, graphs)[..., None] - self.words == torch.arange(slots, device=ids.device)).float()
         mentions = mentions.view_as(copied) + copied @ rules.same_owner
         log_probs = by_graph(prediction.log_probs, graphs).add_(rules.penalties[:, None])
         log_probs[..., self.words :].masked_fill_(mentions >= rules.limits[:, None], -torch.inf)

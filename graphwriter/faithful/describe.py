@@ -104,12 +104,8 @@ class Describer:
                     if sentences := self._read(candidate, jobs[index][0], sources[index]):
                         proposals[index] = candidate, sentences
                         break
-            texts = [
-                (sources[i], self.codec.emitted(sources[i], text.ids)) for i, (text, _) in proposals.items()
-            ]
-            for (index, (_, sentences)), fits in zip(
-                proposals.items(), fits_best(self.model, texts), strict=True
-            ):
+            texts = [(sources[i], self.codec.emitted(sources[i], text.ids)) for i, (text, _) in proposals.items()]
+            for (index, (_, sentences)), fits in zip(proposals.items(), fits_best(self.model, texts), strict=True):
                 results[index] = sentences if fits else None
             untried = {index: untried[index] for index in proposals if results[index] is None}
         return results

@@ -30,7 +30,5 @@ class Description:
         return cls("".join(parts).rstrip(), checked=True, sentences=tuple(sentences))
 
     def to_json(self) -> dict[str, Any]:
-        sentences = [
-            vars(sentence) | {"triples": list(map(list, sentence.triples))} for sentence in self.sentences
-        ]
+        sentences = [vars(sentence) | {"triples": list(map(list, sentence.triples))} for sentence in self.sentences]
         return {"text": self.text, "checked": self.checked, "sentences": sentences}

@@ -41,9 +41,7 @@ def gather_facts(triples: tuple[Triple, ...], codec: Codec, phrases: Mapping[str
         phrase = phrases.get(predicate_symbol(triple.predicate))
         is_flag = value_kind(triple.object) is ValueKind.BOOLEAN
         said = wording(triple._replace(predicate=Phrase(phrase)) if phrase else triple)
-        alike.setdefault((triple.subject, triple.predicate, said, is_flag and triple.object), []).append(
-            triple
-        )
+        alike.setdefault((triple.subject, triple.predicate, said, is_flag and triple.object), []).append(triple)
     # A predicate learned in one domain may mean something else in a graph that is plainly from another.
     is_foreign = not all(is_familiar(triple, codec) for triple in triples)
     facts = []
@@ -71,9 +69,7 @@ def verbatim(triples: list[Triple], codec: Codec, phrase: str | None = None) -> 
     """One fact for triples that share their subject and predicate."""
     first, values = triples[0], [triple.object for triple in triples]
     if not codec.lexicon.is_english:
-        return Fact(
-            Triple(first.subject, Phrase(phrase or first.predicate), "; ".join(values)), tuple(triples)
-        )
+        return Fact(Triple(first.subject, Phrase(phrase or first.predicate), "; ".join(values)), tuple(triples))
     text, is_verb = wording(first._replace(predicate=Phrase(phrase)) if phrase else first)
     if not is_verb:
         text = "the " + (english.plural(text) if len(values) > 1 else text)

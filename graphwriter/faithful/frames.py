@@ -38,16 +38,12 @@ _LIST_OF_HAS = re.compile(r"\bhas (?:\w+ L\d+ (?:of )?E\d+ (?:, |and )+)+$")
 
 
 @lru_cache(maxsize=1 << 12)
-def _compiled(
-    subject: str, label: str, value: str, is_verb: bool, is_quantity: bool
-) -> list[re.Pattern[str]]:
+def _compiled(subject: str, label: str, value: str, is_verb: bool, is_quantity: bool) -> list[re.Pattern[str]]:
     frames = _VERB_FRAMES if is_verb else _NOUN_FRAMES + (_QUANTITY_FRAMES if is_quantity else ())
     return [re.compile(frame.format(S=subject, L=label, O=value)) for frame in frames]
 
 
-def states(
-    sentence: str, subject: str, label: str, value: str, *, is_verb: bool, kind: ValueKind, topic: str
-) -> bool:
+def states(sentence: str, subject: str, label: str, value: str, *, is_verb: bool, kind: ValueKind, topic: str) -> bool:
     """Whether the sentence states this fact. `topic` is the entity that "it" would be read as."""
     for frame in _compiled(subject, label, value, is_verb, kind not in (ValueKind.NAME, ValueKind.TERM)):
         for match in frame.finditer(sentence):
@@ -58,9 +54,7 @@ def states(
             if topic != subject or _RELATIVE_CLAUSE.search(before):
                 continue
             # To be shared, the subject must be the topic itself, not "its height" or "the height of" it.
-            is_shared = re.match(rf"(?:(?:the )?{subject}|it) (?!['’])", before) and not _NEW_SUBJECT.search(
-                before
-            )
+            is_shared = re.match(rf"(?:(?:the )?{subject}|it) (?!['’])", before) and not _NEW_SUBJECT.search(before)
             if implied == "topic" or (is_shared and (implied == "shares" or _LIST_OF_HAS.search(before))):
                 return True
     return False

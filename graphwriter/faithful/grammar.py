@@ -18,18 +18,9 @@ def _without_echoes(sentence: list[Piece]) -> list[Piece]:
     for piece in sentence:
         last = kept[-1] if kept else ""
         is_name = isinstance(piece, Form) and is_entity(piece)
-        if (
-            is_name
-            and isinstance(last, str)
-            and {plain(last), plain(piece).split(" ")[0]} <= english.ARTICLES
-        ):
+        if is_name and isinstance(last, str) and {plain(last), plain(piece).split(" ")[0]} <= english.ARTICLES:
             kept.pop()
-        elif (
-            not is_name
-            and isinstance(last, Form)
-            and is_entity(last)
-            and plain(last).endswith(" " + plain(piece))
-        ):
+        elif not is_name and isinstance(last, Form) and is_entity(last) and plain(last).endswith(" " + plain(piece)):
             continue
         kept.append(piece)
     return kept

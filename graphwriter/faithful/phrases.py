@@ -21,9 +21,7 @@ def read_phrases(phrases: Phrases) -> dict[str, str]:
         except (OSError, ValueError) as error:
             raise DataError(f"{origin}: cannot read the phrases as JSON: {error}") from error
     if not isinstance(loaded, Mapping):
-        raise DataError(
-            f'{origin}: expected wordings by predicate, such as {{"maidenFlight": "first flew on"}}'
-        )
+        raise DataError(f'{origin}: expected wordings by predicate, such as {{"maidenFlight": "first flew on"}}')
     return {
         as_label(predicate, "predicate", origin): as_label(phrase, f"phrase for {predicate!r}", origin)
         for predicate, phrase in loaded.items()

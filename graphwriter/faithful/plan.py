@@ -64,9 +64,7 @@ def _stars(facts: Group) -> list[Group]:
     graph.add_nodes_from(stars)
     graph.add_edges_from((s, o) for fact in facts for s, _, o in fact.triples if o in stars and s != o)
     # A small graph reads best from its source. A large one opens with the subject that it was given first.
-    sources = (
-        [subject for subject in stars if not graph.in_degree(subject)] if len(facts) <= _LARGEST_WHOLE else []
-    )
+    sources = [subject for subject in stars if not graph.in_degree(subject)] if len(facts) <= _LARGEST_WHOLE else []
     graph.add_edges_from(((), subject) for subject in [*sources, *stars])
     return [stars[subject] for subject in networkx.dfs_preorder_nodes(graph, ()) if subject != ()]
 

@@ -37,9 +37,7 @@ def faithfulness(
         forms = graph_forms(example, predicates=False)
         # Published outputs are tokenised, with numbers such as "1533 . 0".
         readings = dict.fromkeys([text, _SPLIT_NUMBER.sub(r"\1", text)])
-        found = {
-            name for name in example.entities if any(_appears(name, forms, reading) for reading in readings)
-        }
+        found = {name for name in example.entities if any(_appears(name, forms, reading) for reading in readings)}
         pieces = MentionFinder(forms).segment(text, fuzzy=False)
         mentions = Counter(piece.owner for piece in pieces if isinstance(piece, Form) and is_entity(piece))
         degrees = Counter(name for subject, _, value in example.triples for name in (subject, value))
@@ -68,9 +66,7 @@ def faithfulness(
         "new_predicates_named": ("named", counts["new"]),
     }
     scores = {name: 100 * counts[key] / total for name, (key, total) in ratios.items() if total}
-    return scores | (
-        {"sentences_per_triple": counts["sentences"] / counts["triples"]} if counts["triples"] else {}
-    )
+    return scores | ({"sentences_per_triple": counts["sentences"] / counts["triples"]} if counts["triples"] else {})
 
 
 def _label(triple: tuple[str, str, str]) -> str:

@@ -43,10 +43,7 @@ def perplexity(model: GraphWriter, examples: Sequence[Example]) -> float:
 
 def forward_perplexity(evaluator: GraphWriter, examples: Sequence[Example], texts: Sequence[str]) -> float:
     """The perplexity of another model's texts under an evaluator trained on the references."""
-    written = [
-        dataclasses.replace(example, references=(text,))
-        for example, text in zip(examples, texts, strict=True)
-    ]
+    written = [dataclasses.replace(example, references=(text,)) for example, text in zip(examples, texts, strict=True)]
     return perplexity(evaluator, written)
 
 
@@ -66,11 +63,6 @@ def predicate_accuracy(model: GraphWriter, examples: Sequence[Example], predicat
         for example in examples
         for predicate in predicates
     ]
-    chosen = (
-        torch.tensor(log_likelihoods(model, reference_pairs(model, rivals))).view(len(examples), -1).argmax(1)
-    )
-    hits = [
-        predicates[index] == example.triples[0].predicate
-        for index, example in zip(chosen, examples, strict=True)
-    ]
+    chosen = torch.tensor(log_likelihoods(model, reference_pairs(model, rivals))).view(len(examples), -1).argmax(1)
+    hits = [predicates[index] == example.triples[0].predicate for index, example in zip(chosen, examples, strict=True)]
     return sum(hits) / len(hits)

@@ -12,9 +12,7 @@ from graphwriter.metrics.overlap import CHARACTERS, Recipe, Score, prepared_refe
 
 
 def meteor(predictions: Sequence[str], examples: Sequence[Example], recipe: Recipe) -> Score:
-    jar = Path(str(import_extra("pycocoevalcap.meteor.meteor", "meteor").__file__)).with_name(
-        "meteor-1.5.jar"
-    )
+    jar = Path(str(import_extra("pycocoevalcap.meteor.meteor", "meteor").__file__)).with_name("meteor-1.5.jar")
     java = shutil.which("java")
     if java is None:
         raise GraphWriterError("METEOR needs Java: install a Java runtime and put `java` on the PATH")
@@ -31,6 +29,4 @@ def meteor(predictions: Sequence[str], examples: Sequence[Example], recipe: Reci
         result = subprocess.run([*command, *options, "-r", str(count), "-q"], capture_output=True, text=True)
     if result.returncode or not result.stdout.strip():
         raise GraphWriterError(f"METEOR failed: {result.stderr.strip()[-500:]}")
-    return Score(
-        100 * float(result.stdout.split()[-1]), f"meteor|recipe:{recipe.name}|{' '.join(options)}|version:1.5"
-    )
+    return Score(100 * float(result.stdout.split()[-1]), f"meteor|recipe:{recipe.name}|{' '.join(options)}|version:1.5")

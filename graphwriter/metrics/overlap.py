@@ -58,9 +58,7 @@ def recipe_for(examples: Sequence[Example]) -> Recipe:
 
 
 def prepared_references(examples: Sequence[Example], recipe: Recipe) -> list[list[str]]:
-    return [
-        [recipe.prepare(text) for text in example.references[: recipe.references]] for example in examples
-    ]
+    return [[recipe.prepare(text) for text in example.references[: recipe.references]] for example in examples]
 
 
 def _streams(references: list[list[str]]) -> list[list[str | None]]:
@@ -85,9 +83,7 @@ def paired_bootstrap(
     from sacrebleu.significance import PairedTest
 
     recipe = recipe_for(examples)
-    systems = [
-        (name, [recipe.prepare(text) for text in texts]) for name, texts in (("a", baseline), ("b", system))
-    ]
+    systems = [(name, [recipe.prepare(text) for text in texts]) for name, texts in (("a", baseline), ("b", system))]
     streams = _streams(prepared_references(examples, recipe))
     test = PairedTest(systems, {metric: METRICS[metric](recipe)}, streams, test_type="bs", n_samples=1000)  # type: ignore[arg-type]
     results = next(values for name, values in test()[1].items() if name != "System")

@@ -52,9 +52,7 @@ def parts(examples: Sequence[Example]) -> dict[str, list[int]]:
     return members | {"all": list(range(len(examples)))}
 
 
-def check_scorable(
-    examples: Sequence[Example], metrics: Sequence[str], valid: Sequence[str] = TEXT_METRICS
-) -> None:
+def check_scorable(examples: Sequence[Example], metrics: Sequence[str], valid: Sequence[str] = TEXT_METRICS) -> None:
     for name in metrics:
         if name not in valid:
             raise unknown_name("metric", name, valid)
@@ -82,9 +80,7 @@ def score_texts(
     if len(texts) != len(examples):
         name, first = next(iter(members.items()))
         if len(texts) != len(first):
-            raise DataError(
-                f"{len(texts):,} predictions for {len(examples):,} examples: give one line for each"
-            )
+            raise DataError(f"{len(texts):,} predictions for {len(examples):,} examples: give one line for each")
         examples, members = [examples[index] for index in first], {name: list(range(len(first)))}
     report = Report(kind)
     for part, indices in members.items():
@@ -94,10 +90,6 @@ def score_texts(
             if name == "faithfulness":
                 scores |= faithfulness(written, given, is_known=is_known)
             else:
-                score = (
-                    meteor(written, given, recipe)
-                    if name == "meteor"
-                    else overlap(name, written, given, recipe)
-                )
+                score = meteor(written, given, recipe) if name == "meteor" else overlap(name, written, given, recipe)
                 scores[name], report.signatures[name] = score
     return report

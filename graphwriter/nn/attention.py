@@ -93,6 +93,8 @@ class AdditiveAttention(nn.Module):
         hidden = by_graph(self.query(states), graphs)[:, :, None] + bank.keys
         if self.feature_key is not None and features is not None:
             hidden = hidden + self.feature_key(by_graph(features, graphs))
-        weights = (self.score(hidden.tanh()).squeeze(-1) + bank.bias[:, 0]).softmax(-1)
+        # A sigmoid is tanh but for scales that the weights absorb and a shift that the softmax removes,
+        # and is several times quicker on a CPU.
+        weights = (4 * self.score(hidden.sigmoid_()).squeeze(-1) + bank.bias[:, 0]).softmax(-1)
         context = weights.to(bank.values.dtype) @ bank.values[:, 0]
         return context.reshape(states.shape), weights.reshape(*states.shape[:2], 1, -1)

@@ -83,9 +83,7 @@ def own_samples(generator: GraphWriter, batch: Batch, state: State | None = None
     """
     with torch.no_grad():
         state = generator.start(batch) if state is None else state
-    return continue_texts(
-        generator, state, torch.full_like(batch.roots, START), max_length=sample_limit(batch)
-    )
+    return continue_texts(generator, state, torch.full_like(batch.roots, START), max_length=sample_limit(batch))
 
 
 OBJECTIVES: Registry[Callable[[], Objective]] = Registry("objective")

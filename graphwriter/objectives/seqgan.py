@@ -35,9 +35,7 @@ class Discriminator(nn.Module):
         nodes = self.source_words(batch.phrases[batch.node_phrases]).sum(1) + self.symbols(batch.symbols)
         embedded = self.words(texts.clamp(max=self.words.num_embeddings - 1))
         with in_fp32(texts.device):
-            graphs = _last_state(
-                self.graph_lstm, nn.functional.embedding(batch.nodes, nodes), batch.node_mask
-            )
+            graphs = _last_state(self.graph_lstm, nn.functional.embedding(batch.nodes, nodes), batch.node_mask)
             read = _last_state(self.text_lstm, embedded, texts != PAD)
             both = torch.stack([graphs.repeat_interleave(len(texts) // len(batch), dim=0), read], dim=1)
             return self.verdict(self.upper_lstm(both)[0][:, -1]).squeeze(-1)

@@ -47,9 +47,7 @@ class T2T(GuidedObjective):
             judged = teacher_force(self.helper, batch, texts).log_probs
         log_probs = generator.advance(state, shift_right(texts))[0].log_probs
         whole_sequence = generator.config.gradient == "sequence"
-        return (
-            inverse_kl(log_probs, judged, texts, whole_sequence=whole_sequence).sum() / (texts != PAD).sum()
-        )
+        return inverse_kl(log_probs, judged, texts, whole_sequence=whole_sequence).sum() / (texts != PAD).sum()
 
 
 def wider_model(generator: GraphWriter, scale: float) -> GraphWriter:

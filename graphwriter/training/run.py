@@ -69,9 +69,7 @@ class Run:
             try:
                 lock.acquire(blocking=False)
             except filelock.Timeout:
-                raise TrainingError(
-                    f"another run is training into {self.folder}: choose another folder"
-                ) from None
+                raise TrainingError(f"another run is training into {self.folder}: choose another folder") from None
         try:
             self._check_free(resume)
             yield
@@ -85,9 +83,7 @@ class Run:
                     f"{self.folder} already holds a run: pass --resume (resume=True) to continue it, "
                     "or choose another folder"
                 )
-        elif taken := [
-            name for name in (WEIGHTS, CONFIG, VOCABULARY, METRICS) if (self.folder / name).exists()
-        ]:
+        elif taken := [name for name in (WEIGHTS, CONFIG, VOCABULARY, METRICS) if (self.folder / name).exists()]:
             raise TrainingError(
                 f"{self.folder} already holds {taken[0]}, and no {RESUME} to continue from: choose another folder"
             )

@@ -37,9 +37,7 @@ def hold_out(examples: Sequence[Example], most: int) -> tuple[list[Example], lis
         return list(examples), []
     held = set(random.Random(0).sample(graphs, min(most, max(8, round(_HELD_OUT_SHARE * len(graphs))))))
     sides = list(zip(examples, keys, strict=True))
-    return [example for example, key in sides if key not in held], [
-        example for example, key in sides if key in held
-    ]
+    return [example for example, key in sides if key not in held], [example for example, key in sides if key in held]
 
 
 def prepare(

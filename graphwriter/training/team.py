@@ -69,9 +69,7 @@ class Team:
 @contextmanager
 def join_team(device: torch.device) -> Iterator[Team]:
     """Under `torchrun`, each process takes the GPU of its local rank."""
-    starts = (
-        int(os.environ.get("WORLD_SIZE", 1)) > 1 and "RANK" in os.environ and not distributed.is_initialized()
-    )
+    starts = int(os.environ.get("WORLD_SIZE", 1)) > 1 and "RANK" in os.environ and not distributed.is_initialized()
     if starts:
         if device.type == "cuda":
             device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))

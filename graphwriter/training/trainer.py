@@ -54,9 +54,7 @@ class Trainer:
         self.config = generator.config
         self.best = copy.deepcopy(generator, {id(generator.codec): generator.codec}).eval()
         self.modules = nn.ModuleDict({"generator": generator, "objective": objective, "best": self.best})
-        trained = {"generator": generator} | {
-            f"objective.{name}": part for name, part in objective.named_children()
-        }
+        trained = {"generator": generator} | {f"objective.{name}": part for name, part in objective.named_children()}
         self._names = {part: name for name, part in trained.items()}
         self._optimisers: dict[str, torch.optim.Optimizer] = {}
         self._unread: list[tuple[str, Tensor]] = []
@@ -145,9 +143,7 @@ class Trainer:
     def _read_losses(self) -> dict[str, float]:
         """Each phase's mean loss in this epoch so far."""
         losses = self.progress.losses
-        values = (
-            self.team.mean(torch.stack([loss for _, loss in self._unread])).tolist() if self._unread else []
-        )
+        values = self.team.mean(torch.stack([loss for _, loss in self._unread])).tolist() if self._unread else []
         for (name, _), value in zip(self._unread, values, strict=True):
             if not math.isfinite(value):
                 raise TrainingError(
@@ -180,9 +176,7 @@ class Trainer:
     def _save(self) -> None:
         if self.run is None or self.team.rank:
             return
-        tensors = dict(
-            self.best.state_dict(prefix="best.") if self.progress.finished else self.modules.state_dict()
-        )
+        tensors = dict(self.best.state_dict(prefix="best.") if self.progress.finished else self.modules.state_dict())
         for name, optimiser in self._optimisers.items() if not self.progress.finished else ():
             for index, state in optimiser.state_dict()["state"].items():
                 tensors |= {f"optimiser/{name}/{index}/{key}": value for key, value in state.items()}

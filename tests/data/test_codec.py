@@ -84,13 +84,8 @@ def test_references_come_back_from_their_ids(few, tiny, preset):
 
 def test_entities_of_one_type_stay_distinct_and_are_restored():
     triples = [("Ann Lee", "founder", "Bo Chen"), ("Ann Lee", "startDate", "1975-04-04")]
-    view = View(
-        gw.Example(triples, types={"Ann Lee": "person", "Bo Chen": "person"}), preset_config("seq2seq")
-    )
-    assert (
-        " ".join(view.linearisation[0])
-        == "<PERSON 1> , founder , <PERSON 2> ; <PERSON 1> , start date , <DATE 1>"
-    )
+    view = View(gw.Example(triples, types={"Ann Lee": "person", "Bo Chen": "person"}), preset_config("seq2seq"))
+    assert " ".join(view.linearisation[0]) == "<PERSON 1> , founder , <PERSON 2> ; <PERSON 1> , start date , <DATE 1>"
     pieces = view.segment("Bo Chen met Ann Lee.")
     assert pieces[:3] == ["<PERSON 2>", "met", "<PERSON 1>"]
     assert render(view.restore(pieces)) == "Bo Chen met Ann Lee."

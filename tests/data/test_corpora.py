@@ -17,9 +17,7 @@ DATASETS = Path(__file__).parents[2] / "datasets"
 @pytest.fixture(autouse=True)
 def no_downloads(monkeypatch, tmp_path):
     monkeypatch.setenv("GRAPHWRITER_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(
-        corpora, "fetch", lambda *_, **__: pytest.skip("needs the corpus in GRAPHWRITER_DATA")
-    )
+    monkeypatch.setattr(corpora, "fetch", lambda *_, **__: pytest.skip("needs the corpus in GRAPHWRITER_DATA"))
 
 
 @pytest.mark.parametrize(

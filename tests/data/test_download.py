@@ -73,9 +73,7 @@ def serve(tmp_path, monkeypatch):
     def set_up(body, name="toy.zip", stop=None, **digests):
         server.body, server.stop = body, stop
         url = f"http://127.0.0.1:{server.server_port}/{name}"
-        corpus = corpora.Corpus(
-            "toy", "csv", "toy", {"train": "train", "dev": "dev.csv"}, url, digests=digests
-        )
+        corpus = corpora.Corpus("toy", "csv", "toy", {"train": "train", "dev": "dev.csv"}, url, digests=digests)
         monkeypatch.setitem(corpora.CORPORA, "toy", corpus)
         return server
 

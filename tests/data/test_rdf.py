@@ -143,9 +143,7 @@ def test_wikidata_keeps_precision_and_units_and_drops_statement_nodes(facts):
     ]
 
 
-@pytest.mark.parametrize(
-    "context", ["https://schema.org", ["http://schema.org/"], {"@import": "https://schema.org"}]
-)
+@pytest.mark.parametrize("context", ["https://schema.org", ["http://schema.org/"], {"@import": "https://schema.org"}])
 def test_the_schema_org_context_is_built_in(facts, context):
     book = {"@context": context, "@type": "Book", "name": "Tin", "numberOfPages": 90}
     assert facts(json.dumps(book), "a.jsonld") == ["Tin | is a | book", "Tin | number of pages | 90"]

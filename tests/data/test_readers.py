@@ -172,9 +172,7 @@ def test_a_damaged_file_is_read_or_refused_by_name(tmp_path, name):
         start = generator.randrange(len(data))
         data[start : start + generator.randrange(30)] = generator.choices(b'"[]{}<>,:|\n\xff 1a', k=2)
         try:
-            assert all(
-                example.entities or example.title for example in read_text(tmp_path, bytes(data), name)
-            )
+            assert all(example.entities or example.title for example in read_text(tmp_path, bytes(data), name))
         except DataError as error:
             assert name in str(error)
             refused += 1

@@ -99,9 +99,7 @@ def test_any_names_survive_every_delimiter_and_json(table, seed):
     generator = random.Random(seed)
 
     def name():
-        return (
-            "".join(generator.choices("aé杰😀\u0301\"',;|#\\<0. ", k=generator.randint(1, 8))).strip() or "x"
-        )
+        return "".join(generator.choices("aé杰😀\u0301\"',;|#\\<0. ", k=generator.randint(1, 8))).strip() or "x"
 
     triples = tuple((name(), name(), name()) for _ in range(20))
     for delimiter in ",;\t|":

@@ -84,9 +84,7 @@ def test_perplexity_is_the_exponent_of_the_loss(few, tiny):
 def test_forward_perplexity_prefers_fluent_text(trained, few):
     texts = [example.references[0] for example in few]
     scrambled = [" ".join(reversed(text.split())) for text in texts]
-    assert 5 * forward_perplexity(trained.model, few, texts) < forward_perplexity(
-        trained.model, few, scrambled
-    )
+    assert 5 * forward_perplexity(trained.model, few, texts) < forward_perplexity(trained.model, few, scrambled)
 
 
 def test_a_trained_model_tells_predicates_apart(trained, examples):
@@ -107,9 +105,7 @@ def test_meteor():
     if not shutil.which("java"):
         pytest.skip("needs Java")
     examples = [with_references("no match here", "the cat sat on the mat")]
-    assert gw.score_texts(["The cat sat on the mat"], examples, metrics=["meteor"])[
-        "meteor"
-    ] == pytest.approx(100)
+    assert gw.score_texts(["The cat sat on the mat"], examples, metrics=["meteor"])["meteor"] == pytest.approx(100)
 
 
 def test_meteor_says_what_is_missing(monkeypatch):

@@ -21,9 +21,7 @@ def graph(few):
 
 def test_the_tutorials_graph():
     entities = ["corpus and lexical resources", "crulp", "urdu"]
-    graph = gw.to_dgl(
-        {"entities": entities, "triples": [["crulp", "USED-FOR", "urdu"]]}, preset="graphwriter"
-    )
+    graph = gw.to_dgl({"entities": entities, "triples": [["crulp", "USED-FOR", "urdu"]]}, preset="graphwriter")
     assert isinstance(graph, dgl.DGLGraph)
     assert (graph.num_nodes(), graph.num_edges()) == (6, 16)
     loops, root = {(n, n) for n in range(6)}, {edge for n in range(3) for edge in ((n, 5), (5, n))}
@@ -44,9 +42,7 @@ def test_joining_equals_dgl_batch(few, graph):
 @routes
 def test_graph_transformer_equals_dense_masked_attention(graph, route):
     layer, states = GraphTransformerLayer(12, heads=3, role_bias=True), torch.randn(graph.num_nodes(), 12)
-    queries, keys, values = (
-        part.view(-1, 3, 4).transpose(0, 1) for part in layer.query_key_value(states).chunk(3, -1)
-    )
+    queries, keys, values = (part.view(-1, 3, 4).transpose(0, 1) for part in layer.query_key_value(states).chunk(3, -1))
     senders, receivers = graph.edges()
     mask = torch.full((3, len(states), len(states)), -torch.inf)
     mask[:, receivers, senders] = layer.role_bias(graph.edata["role"]).T
@@ -78,8 +74,6 @@ def test_routes_agree_in_values_and_gradients(graph, seed):
     direction = torch.randn_like(states)
     for layer in layers:
         outputs = [layer(route(graph, CPU), states) for route in (DGLEdges, TorchEdges)]
-        gradients = [
-            torch.autograd.grad(output, [states, *layer.parameters()], direction) for output in outputs
-        ]
+        gradients = [torch.autograd.grad(output, [states, *layer.parameters()], direction) for output in outputs]
         torch.testing.assert_close(*outputs, atol=1e-5, rtol=1e-4)
         torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-4)

@@ -25,9 +25,7 @@ def expected_estimate(generator, judger, whole_sequence):
     total = 0
     for pair in torch.cartesian_prod(*[torch.arange(len(texts))] * 2):
         drawn = texts[pair]
-        values = inverse_kl(
-            generator.along(drawn), judger.along(drawn).detach(), drawn, whole_sequence=whole_sequence
-        )
+        values = inverse_kl(generator.along(drawn), judger.along(drawn).detach(), drawn, whole_sequence=whole_sequence)
         total = total + chances[pair].prod() * values.mean()
     return total
 
@@ -48,11 +46,7 @@ def test_the_step_gradient_is_that_of_each_prefixs_kl_weighted_by_its_chance(tab
 
     def from_prefix(state, depth):
         own, judged = (model.logits[state].log_softmax(-1) for model in (generator, judger))
-        later = (
-            own[word].exp().detach() * from_prefix(3 * state + word, depth + 1)
-            for word in (1, 2)
-            if depth < 2
-        )
+        later = (own[word].exp().detach() * from_prefix(3 * state + word, depth + 1) for word in (1, 2) if depth < 2)
         return (own.exp() * (own - judged)).sum() + sum(later)
 
     estimate = expected_estimate(generator, judger, whole_sequence=False)
@@ -148,9 +142,7 @@ def test_smoothed_likelihood_equals_torchs_cross_entropy(few, tiny):
     model, data = gw.build(few, preset="seq2seq", label_smoothing=0.2, **tiny)
     batch = data.batch(range(6))
     log_probs = teacher_force(model.eval(), batch).log_probs.transpose(1, 2)
-    expected = torch.nn.functional.cross_entropy(
-        log_probs, batch.targets, ignore_index=PAD, label_smoothing=0.2
-    )
+    expected = torch.nn.functional.cross_entropy(log_probs, batch.targets, ignore_index=PAD, label_smoothing=0.2)
     torch.testing.assert_close(likelihood_loss(model, batch), expected)
 
 

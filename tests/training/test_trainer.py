@@ -144,10 +144,7 @@ def test_early_stopping_keeps_the_best_epoch(train, examples, tmp_path):
 
 
 def test_fine_tuning_grows_the_vocabularies_and_keeps_what_was_learned(trained, trained_folder):
-    data = [
-        {"triples": [[f"Inn {n}", "brews", f"Ale {n}"]], "text": f"Inn {n} ferments Ale {n}."}
-        for n in range(30)
-    ]
+    data = [{"triples": [[f"Inn {n}", "brews", f"Ale {n}"]], "text": f"Inn {n} ferments Ale {n}."} for n in range(30)]
     barely = gw.train(data, init=trained_folder, epochs=1, learning_rate=1e-9, device="cpu")
     old = trained.model.words.weight
     torch.testing.assert_close(barely.model.words.weight[: len(old)], old)

@@ -39,11 +39,7 @@ def read_agenda_tsv(source: Source) -> Iterator[Example]:
             raise DataError(f"{origin}: expected title, entities, types, relations and text, between tabs")
         title, names, types, numbered, text = columns[:5]
         entities = names.split(" ; ")
-        triples = [
-            _look_up(numbers, entities, relations, origin)
-            for numbers in numbered.split(";")
-            if numbers.strip()
-        ]
+        triples = [_look_up(numbers, entities, relations, origin) for numbers in numbered.split(";") if numbers.strip()]
         yield _example(origin, title, entities, types, triples, _fill(text, entities, origin))
 
 
@@ -86,9 +82,7 @@ def _relation_names(source: Source) -> Sequence[str]:
 def _look_up(numbers: str, entities: list[str], relations: Sequence[str], origin: str) -> tuple[str, ...]:
     try:
         tables = (entities, relations, entities)
-        return tuple(
-            table[int(n)] for table, n in zip(tables, re.split(r"[\s-]+", numbers.strip()), strict=True)
-        )
+        return tuple(table[int(n)] for table, n in zip(tables, re.split(r"[\s-]+", numbers.strip()), strict=True))
     except (ValueError, IndexError):
         raise DataError(
             f"{origin}: {numbers.strip()!r} is not the numbers of an entity, a relation and an entity"

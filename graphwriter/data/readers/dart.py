@@ -28,9 +28,7 @@ def read_dart(source: Source) -> Iterator[Example]:
         if category == "webnlg":
             triples = [Triple(_webnlg_name(s), predicate, _webnlg_name(o)) for s, predicate, o in triples]
         triples, entities = _name_the_table(triples)
-        yield make_example(
-            origin, triples, entities=entities, references=texts, category=category, benchmark="dart"
-        )
+        yield make_example(origin, triples, entities=entities, references=texts, category=category, benchmark="dart")
 
 
 def _webnlg_name(name: str) -> str:
@@ -41,7 +39,5 @@ def _name_the_table(triples: list[Triple]) -> tuple[list[Triple], list[str]]:
     """Put the table's title wherever its stand-in is. The title stays an entity even with no other fact."""
     titles = [triple for triple in triples if (triple.subject, triple.predicate) == (_TABLE, _TITLE)][:1]
     names = {_TABLE: titles[0].object if titles else "the table", _TITLE: "title"}
-    named = [
-        Triple(*(names.get(part, part) for part in triple)) for triple in triples if triple not in titles
-    ]
+    named = [Triple(*(names.get(part, part) for part in triple)) for triple in triples if triple not in titles]
     return named, [triple.object for triple in titles]

@@ -83,6 +83,4 @@ def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
-_DECODER = json.JSONDecoder(
-    parse_int=str, parse_float=str, object_pairs_hook=_without_repeated_keys, strict=False
-)
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=_without_repeated_keys, strict=False)

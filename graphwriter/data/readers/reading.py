@@ -55,9 +55,7 @@ def read(
     keep_all: bool = False,
 ) -> list[Example]:
     """All the examples of a source. `stream` describes the arguments."""
-    return list(
-        stream(source, format=format, language=language, entity=entity, labels=labels, keep_all=keep_all)
-    )
+    return list(stream(source, format=format, language=language, entity=entity, labels=labels, keep_all=keep_all))
 
 
 def _stream_corpus(name: str, split: str, options: ReadOptions) -> Iterator[Example]:
@@ -74,9 +72,7 @@ def _stream_standard_input(format: Format | None, options: ReadOptions) -> Itera
 
 def _stream_path(path: Path, format: Format | None, options: ReadOptions) -> Iterator[Example]:
     if re.fullmatch(r"[\w:-]{1,40}", str(path)) and not path.exists():
-        raise DataError(
-            f"{path}: no such file, folder or corpus. The corpora are {', '.join(corpora.CORPORA)}"
-        )
+        raise DataError(f"{path}: no such file, folder or corpus. The corpora are {', '.join(corpora.CORPORA)}")
     # Unlike Path.is_dir, this does not raise on text that is too long to be a path.
     for file in _data_files(path, format, options) if os.path.isdir(path) else [path]:  # noqa: PTH112
         with open_source(file, options) as source:
@@ -94,9 +90,7 @@ def _data_files(folder: Path, format: Format | None, options: ReadOptions) -> li
     if not files:
         raise DataError(f"{folder}: no file in this folder ends in {', '.join(sorted(suffixes))}")
     if others := [path.name for path in visible if path.suffix.lower() not in suffixes]:
-        options.notice(
-            str(folder), f"left out {len(others)} of its files for their suffix, such as {others[0]}"
-        )
+        options.notice(str(folder), f"left out {len(others)} of its files for their suffix, such as {others[0]}")
     return files
 
 

@@ -93,9 +93,7 @@ def examples_from_rows(
         )
 
 
-def examples_from_records(
-    records: Iterable[tuple[str, Any]], name: str, options: ReadOptions
-) -> Iterator[Example]:
+def examples_from_records(records: Iterable[tuple[str, Any]], name: str, options: ReadOptions) -> Iterator[Example]:
     """As `examples_from_rows`, for rows that are objects or plain triples."""
     mappings = [
         (origin, record if isinstance(record, Mapping) else as_triple(record, origin)._asdict())
@@ -109,9 +107,7 @@ def examples_from_records(
     return examples_from_rows(header, rows, name, options)
 
 
-def _used_columns(
-    header: Sequence[object], name: str, options: ReadOptions
-) -> tuple[dict[str, int], list[int]]:
+def _used_columns(header: Sequence[object], name: str, options: ReadOptions) -> tuple[dict[str, int], list[int]]:
     roles = column_roles(header)
     if missing := [role for role in Triple._fields if role not in roles]:
         raise DataError(f"{name}: no {missing[0]} column among {', '.join(map(str, header))}")

@@ -23,9 +23,7 @@ def read_semeval(source: Source) -> Iterator[Example]:
             raise DataError(f"{origin}: expected a number and a quoted sentence with <e1> and <e2> tags")
         label = _LABEL.fullmatch(next(lines, ("", ""))[1].replace(" ", ""))
         if not label:
-            raise DataError(
-                f"{origin}: the next line must be a relation, such as Cause-Effect(e2,e1) or Other"
-            )
+            raise DataError(f"{origin}: the next line must be a relation, such as Cause-Effect(e2,e1) or Other")
         subject, object_ = reversed(names) if label[2] == "e2,e1" else names
         yield make_example(
             origin,

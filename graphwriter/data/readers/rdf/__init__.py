@@ -30,9 +30,7 @@ _register(
 _register("ntriples", "nt", ".nt")
 _register("nquads", "nquads", ".nq")
 _register("trig", "trig", ".trig")
-_register(
-    "rdfxml", "xml", ".rdf", ".owl", ".xml", signature=r"(?s)<.*xmlns[:\w]*=.http://www.w3.org/1999/02/22-rdf"
-)
+_register("rdfxml", "xml", ".rdf", ".owl", ".xml", signature=r"(?s)<.*xmlns[:\w]*=.http://www.w3.org/1999/02/22-rdf")
 _register("jsonld", "json-ld", ".jsonld", ".json", signature=has_key("@context", "@graph", "@id"))
 
 

@@ -25,9 +25,7 @@ def with_lists_flattened(statements: list[Statement]) -> list[Statement]:
             members[subject].insert(0 if predicate == RDF + "first" else len(members[subject]), value)
         elif not (predicate == TYPE and value.value in _COLLECTION_TYPES):
             others.append(statement)
-    return [
-        statement._replace(object=item) for statement in others for item in _items(statement.object, members)
-    ]
+    return [statement._replace(object=item) for statement in others for item in _items(statement.object, members)]
 
 
 def _items(start: Term, members: dict[Term, list[Term]]) -> Iterator[Term]:
@@ -58,9 +56,7 @@ def name_blank_nodes(statements: list[Statement], names: Names) -> tuple[dict[Te
     named: dict[Term, str] = {}
     implied: set[Statement | None] = set()
     uses: Counter[str] = Counter()
-    for node in dict.fromkeys(
-        statement.subject for statement in statements if statement.subject.kind == "blank"
-    ):
+    for node in dict.fromkeys(statement.subject for statement in statements if statement.subject.kind == "blank"):
         link, typing = links.get(node), typings.get(node)
         kind = names.kind(typing.object) if typing else None
         owner = link and (named.get(link.subject) or names.node(link.subject))

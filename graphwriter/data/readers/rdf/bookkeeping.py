@@ -35,9 +35,7 @@ _PREDICATES = (
     *(FOAF + name for name in ("page", "isPrimaryTopicOf", "primaryTopic", "mbox_sha1sum")),
     *(SCHEMA + name for name in ("sameAs", "mainEntityOfPage", "breadcrumb", "potentialAction")),
 )
-_PAGE_FURNITURE = re.compile(
-    r"wiki page .*|(?:image|img|thumbnail|depiction|logo)(?: (?:url|URL|caption|size))?"
-)
+_PAGE_FURNITURE = re.compile(r"wiki page .*|(?:image|img|thumbnail|depiction|logo)(?: (?:url|URL|caption|size))?")
 # Upper ontologies say that everything is a thing or an agent, and YAGO repeats the categories as classes.
 _EMPTY_CLASSES = (
     OWL,
@@ -65,9 +63,7 @@ class Bookkeeping:
             if is_about and subject.kind == "iri" and "wiki" in subject.value:  # A dump, or a Wikipedia page.
                 self._nodes.add(subject)
                 topics.add(value)
-            elif predicate.startswith(_METADATA) or (
-                predicate == TYPE and value.value.startswith(_METADATA_CLASSES)
-            ):
+            elif predicate.startswith(_METADATA) or (predicate == TYPE and value.value.startswith(_METADATA_CLASSES)):
                 self._nodes.add(subject)
             elif predicate == WIKIBASE + "propertyType" and local_name(value.value) in (
                 "ExternalId",

@@ -81,9 +81,7 @@ class _Selection:
                     queue += [s.object for s in own if s.object.kind == "blank" or not topic]
         ordered += [s for s in self.statements if s.object == topic and s.subject not in seen]
         # The labels of neighbours are used as their names, so they are not left out.
-        self.statements = [
-            s for s in self.statements if s.subject in seen or s.predicate not in LABEL_PREDICATES
-        ]
+        self.statements = [s for s in self.statements if s.subject in seen or s.predicate not in LABEL_PREDICATES]
         self._keep(ordered, _OTHER_ENTITY)
 
     def account(self, keep_all: bool) -> str:
@@ -91,9 +89,7 @@ class _Selection:
         if not reasons:
             return ""
         advice = "" if keep_all else ". --keep-all keeps bookkeeping, every language and bare identifiers"
-        return (
-            f"left out {self.left_out.total():,} of {self._total:,} statements: {'; '.join(reasons)}{advice}"
-        )
+        return f"left out {self.left_out.total():,} of {self._total:,} statements: {'; '.join(reasons)}{advice}"
 
     def _keep(self, statements: list[Statement], reason: str) -> None:
         self.left_out[reason] += max(0, len(self.statements) - len(statements))

@@ -38,9 +38,7 @@ def _date_text(date: re.Match[str], parts: int, is_english: bool) -> str:
     year, month, day, time, zone = date.groups()
     month, day = month if parts > 1 else None, day if parts > 2 else None
     if is_english and (month is None or int(month) in _MONTH_NAMES):
-        text = " ".join(
-            filter(None, [day and day.lstrip("0"), month and _MONTH_NAMES[int(month)], str(int(year))])
-        )
+        text = " ".join(filter(None, [day and day.lstrip("0"), month and _MONTH_NAMES[int(month)], str(int(year))]))
     else:
         text = "-".join(filter(None, [year, month, day]))
     # Data sets that know only the day write midnight.

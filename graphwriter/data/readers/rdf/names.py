@@ -32,9 +32,7 @@ LABEL_PREDICATES = (
 )
 # Terms of the common vocabularies whose own words read badly or say something else.
 _WORDING = {
-    **dict.fromkeys(
-        [*LABEL_PREDICATES[:-1], SKOS + "altLabel", SCHEMA + "alternateName"], "is also known as"
-    ),
+    **dict.fromkeys([*LABEL_PREDICATES[:-1], SKOS + "altLabel", SCHEMA + "alternateName"], "is also known as"),
     **dict.fromkeys(
         [RDFS + "comment", SCHEMA + "description", DC + "description", DCTERMS + "description"],
         "is described as",
@@ -75,13 +73,9 @@ class Names:
 
     def __init__(self, statements: list[Statement], given: Mapping[str, str], language: str | None) -> None:
         used = Counter(value.language.partition("-")[0] for *_, value in statements if value.language)
-        self.language = (
-            language or ("en" if "en" in used or not used else used.most_common(1)[0][0])
-        ).lower()
+        self.language = (language or ("en" if "en" in used or not used else used.most_common(1)[0][0])).lower()
         # `wd:Q5` is looked up as `Q5`.
-        self._given = {
-            canonical(re.sub(r"^[\w-]*:(?=[^/:]+$)", "", key)): name for key, name in given.items()
-        }
+        self._given = {canonical(re.sub(r"^[\w-]*:(?=[^/:]+$)", "", key)): name for key, name in given.items()}
         self._given.update(given)
         self._labels: dict[Term, Term] = {}
         labels = [s for s in statements if s.predicate in LABEL_PREDICATES and s.object.kind == "literal"]

@@ -57,9 +57,7 @@ def _statements(triples: list[tuple[Any, Any, Any]]) -> list[Statement]:
     def term(node: Any) -> Term:
         if isinstance(node, rdflib.Literal):
             return Term("literal", str(node), (node.language or "").lower(), str(node.datatype or ""))
-        return (
-            Term("iri", canonical(str(node))) if isinstance(node, rdflib.URIRef) else Term("blank", str(node))
-        )
+        return Term("iri", canonical(str(node))) if isinstance(node, rdflib.URIRef) else Term("blank", str(node))
 
     return list(dict.fromkeys(Statement(term(s), canonical(str(p)), term(o)) for s, p, o in triples))
 

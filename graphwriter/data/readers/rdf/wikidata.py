@@ -80,9 +80,7 @@ _PRECISION_TYPES = {"9": XSD + "gYear", "10": XSD + "gYearMonth"}
 _VALUE_OF_STATEMENT = re.compile(re.escape(PROPERTY) + r"statement/value/(P\d+)")
 
 
-def with_precision_and_units(
-    statements: list[Statement], name: Callable[[Term], str | None]
-) -> list[Statement]:
+def with_precision_and_units(statements: list[Statement], name: Callable[[Term], str | None]) -> list[Statement]:
     """Complete each direct value from its statement node, which is left out later.
 
     A direct value says 1 January 1979 where only the year is known, and gives a quantity no unit.
