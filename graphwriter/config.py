@@ -107,7 +107,7 @@ class Config:
         return self.replace(dim=dim, embedding_dim=0 if self.tie_embeddings else self.embedding_dim)
 
 
-_TYPES = {setting.name: type(setting.default) for setting in dataclasses.fields(Config)}
+_TYPES: dict[str, Any] = {setting.name: type(setting.default) for setting in dataclasses.fields(Config)}
 _CHOICES = {
     "copy": ("entities", "words", "none"),
     "attention": ("dot", "additive"),

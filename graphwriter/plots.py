@@ -59,7 +59,7 @@ def _short(label: str) -> str:
 def _heat_map(axes: "Axes", values: np.ndarray, rows: Sequence[str], columns: Sequence[str], name: str) -> None:
     image = axes.imshow(values, cmap="Blues", vmin=0, vmax=max(values.max(), 1e-6), aspect="auto")
     axes.set_yticks(range(len(rows)), list(map(_short, rows)), **_text_style())
-    slanted = {"rotation": 50, "ha": "right", "rotation_mode": "anchor"}
+    slanted: dict[str, Any] = {"rotation": 50, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(range(len(columns)), list(map(_short, columns)), **slanted, **_text_style())
     axes.figure.colorbar(image, ax=axes, label=name)
 
@@ -107,7 +107,8 @@ def plot_graph(graph: Any) -> "Figure":
         colour = "#cfe2f3" if node < len(example.entities) else "#e6e6e6" if node == root else "#fce5cd"
         box = {"boxstyle": "round", "facecolor": colour, "edgecolor": "#666666"}
         text = textwrap.fill(label if len(label) <= 72 else label[:71] + "…", 18)
-        boxes.append(axes.text(*places[node], text, ha="center", va="center", bbox=box, size=9, **_text_style()))
+        x, y = places[node]
+        boxes.append(axes.text(x, y, text, ha="center", va="center", bbox=box, size=9, **_text_style()))
     for sender, receiver in edges:
         ends = {"patchA": boxes[sender].get_bbox_patch(), "patchB": boxes[receiver].get_bbox_patch()}
         arrow = {"arrowstyle": "->", "color": "#c8c8c8" if root in (sender, receiver) else "#333333", **ends}

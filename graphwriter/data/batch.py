@@ -4,7 +4,7 @@ import dataclasses
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import dgl
 import numpy as np
@@ -65,8 +65,8 @@ class Batch:
         return len(self.roots)
 
     def to(self, device: torch.device | str) -> "Batch":
-        tensors = {name: value for name, value in vars(self).items() if isinstance(value, Tensor)}
-        return dataclasses.replace(self, **{name: value.to(device) for name, value in tensors.items()})
+        moved: dict[str, Any] = {name: part.to(device) for name, part in vars(self).items() if isinstance(part, Tensor)}
+        return dataclasses.replace(self, **moved)
 
 
 def collate(codec: Codec, sources: Sequence[Source], targets: Sequence[np.ndarray] = ()) -> Batch:

@@ -43,7 +43,7 @@ class Describer:
         """All groups of all examples are generated together, in one round for each level of splitting."""
         is_english = self.codec.lexicon.is_english
         phrases = {predicate_symbol(predicate): phrase for predicate, phrase in phrases.items()}
-        pending = [
+        pending: list[tuple[Place, Group]] = [
             ((index, rank), group)
             for index, example in enumerate(examples)
             for rank, group in enumerate(plan(gather_facts(example.triples, self.codec, phrases)))

@@ -85,7 +85,8 @@ def score_texts(
     report = Report(kind)
     for part, indices in members.items():
         written, given = [texts[index] for index in indices], [examples[index] for index in indices]
-        report.scores[part] = scores = {"graphs": len(indices)}
+        scores: dict[str, float] = {"graphs": len(indices)}
+        report.scores[part] = scores
         for name in metrics:
             if name == "faithfulness":
                 scores |= faithfulness(written, given, is_known=is_known)

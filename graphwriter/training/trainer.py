@@ -90,7 +90,7 @@ class Trainer:
                 batch = self.data.batch(items, seed=seed).to(self.generator.device)
                 rate = self._learning_rate(step, self.config.epochs * len(plan))
                 for phase in self.objective.phases(self.generator, epoch=progress.epoch, step=step):
-                    self._update(phase, batch, rate=rate, weight=weight)
+                    self.update(phase, batch, rate=rate, weight=weight)
                 progress.step += 1
                 bar.update()
                 is_read = progress.step % _STEPS_BETWEEN_READS == 0
@@ -109,7 +109,7 @@ class Trainer:
             return config.learning_rate * (step + 1) / warmup
         return config.learning_rate * (min(1.0, (steps - step) / (steps - warmup)) if config.decay else 1.0)
 
-    def _update(self, phase: Phase, batch: Batch, *, rate: float, weight: float) -> None:
+    def update(self, phase: Phase, batch: Batch, *, rate: float, weight: float = 1.0) -> None:
         self.generator.eval()
         self.objective.eval()
         phase.module.train(phase.dropout)

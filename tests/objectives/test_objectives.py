@@ -94,7 +94,7 @@ def test_each_phase_changes_only_its_own_module(few, tiny, name):
     assert [phase.module for phase in phases] == [objective.helper, generator]
     for phase in phases:
         before = {module: copy.deepcopy(module.state_dict()) for module in (generator, objective.helper)}
-        trainer._update(phase, data.batch([0, 1, 5]), rate=0.01, weight=1.0)
+        trainer.update(phase, data.batch([0, 1, 5]), rate=0.01)
         for module, weights in before.items():
             is_same = all(torch.equal(weights[key], value) for key, value in module.state_dict().items())
             assert is_same == (module is not phase.module)

@@ -1,0 +1,141 @@
+"""Time preset `graphwriter` beside DGL's own GraphWriter example, on AGENDA's validation file with titles.
+
+    python benchmarks/against_dgl_example.py DGL/examples/pytorch/graphwriter AGENDA/unprocessed.val.json
+
+Each side runs in a process of its own, so that peak memory is its own. Rates are medians.
+"""
+
+import argparse
+import json
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import graphwriter as gw
+
+# isort: split
+import torch
+
+BEAM_GRAPHS, BEAM_STEPS = 32, 200
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.perf_counter()
+    result = work()
+    if torch.cuda.is_available():
+        torch.cuda.synchronize()
+    return time.perf_counter() - start, result
+
+
+def training_figures(step: Callable[[Any], int], batches: Iterable[Any]) -> dict[str, float]:
+    """`step` trains on a batch and returns its real target tokens. The first batch only warms up."""
+    runs = [timed(lambda batch=batch: step(batch)) for batch in batches][1:]
+    host = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peak = torch.cuda.max_memory_allocated() if torch.cuda.is_initialized() else host
+    rate = statistics.median(tokens / seconds for seconds, tokens in runs)
+    return {"training, tokens/s": rate, "peak training memory, GB": peak / 1e9}
+
+
+def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
+    sys.path.insert(0, str(arguments.peer))
+    # The example's main module has this package's name.
+    del sys.modules["graphwriter"]
+    import opts
+    import utlis
+
+    from graphwriter import GraphWriter
+
+    device = torch.device(arguments.device)
+    settings = argparse.Namespace(nhid=500, nhead=4, head_dim=125, prop=6, title=True, enc_lstm_layers=2, lp=1.0)
+    vars(settings).update(emb_drop=0.0, attn_drop=0.1, drop=0.1, graph_enc="gtrans", dec_ninp=1500)
+    vars(settings).update(device=device, beam_max_len=BEAM_STEPS)
+
+    def read() -> Any:
+        with tempfile.TemporaryDirectory() as folder:
+            [data] = utlis.get_datasets([arguments.data], device=device, save=f"{folder}/data")
+        for example in data:
+            example.get_tensor(*vocabularies(data))
+        return data
+
+    def vocabularies(data: Any) -> tuple:
+        return data.ent_vocab, data.rel_vocab, data.text_vocab, data.ent_text_vocab, data.title_vocab
+
+    reading, data = timed(read)
+    model = GraphWriter(opts.vocab_config(settings, *vocabularies(data))).to(device)
+    optimiser = torch.optim.SGD(model.parameters(), lr=0.1, momentum=0.9)
+
+    def step(indices: list[int]) -> int:
+        batch = data.batch_fn([data[index] for index in indices])
+        log_probs = model(batch)
+        optimiser.zero_grad()
+        torch.nn.functional.nll_loss(log_probs.flatten(0, 1), batch["tgt_text"].flatten(), ignore_index=0).backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimiser.step()
+        return int((batch["tgt_text"] != 0).sum())
+
+    batches = list(utlis.BucketSampler(data))
+    figures = training_figures(step, batches[2 :: len(batches) // (arguments.batches + 1)][: arguments.batches + 1])
+    batch = data.batch_fn(data.exs[:BEAM_GRAPHS])
+    with torch.no_grad():
+        searching, _ = timed(lambda: model.eval()(batch, beam_size=4))
+    return figures | {"beam 4, graphs/s": BEAM_GRAPHS / searching, "reading, graphs/s": len(data) / reading}
+
+
+def run_ours(arguments: argparse.Namespace) -> dict[str, float]:
+    from graphwriter.config import preset_config
+    from graphwriter.data.dataset import Dataset
+    from graphwriter.data.vocabulary import END
+    from graphwriter.model import GraphWriter, new_codec
+    from graphwriter.objectives import MLE
+    from graphwriter.search import beam_search
+    from graphwriter.training.trainer import Trainer
+
+    # The example keeps the words that occur five times.
+    config = preset_config("graphwriter", min_count=5, precision=arguments.precision)
+    reading, data = timed(lambda: Dataset(gw.read(arguments.data), new_codec(config)))
+    model, objective = GraphWriter(data.codec).to(arguments.device), MLE()
+    trainer, [phase] = Trainer(model, objective, data), objective.phases(model, epoch=0, step=0)
+
+    def step(items: list[int]) -> int:
+        trainer.update(phase, data.batch(items).to(model.device), rate=1e-4)
+        return data.tokens(items)
+
+    figures = training_figures(step, data.plan(0)[: arguments.batches + 1])
+    # The example always runs every step, so no text here may end early either.
+    model.eval().output_bias.data[END] = -1e4
+    batch = data.batch(range(BEAM_GRAPHS)).to(model.device)
+    with torch.inference_mode():
+        searching, _ = timed(lambda: beam_search(model, batch, beam_size=4, max_length=BEAM_STEPS))
+    return figures | {"beam 4, graphs/s": BEAM_GRAPHS / searching, "reading, graphs/s": len(data) / reading}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("peer", type=Path)
+    parser.add_argument("data")
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--precision", default="auto", help="of graphwriter's training; the example uses fp32")
+    parser.add_argument("--batches", type=int, default=5)
+    parser.add_argument("--side", choices=("ours", "peer"), help="run one side alone, and print JSON")
+    arguments = parser.parse_args()
+    if arguments.side:
+        torch.manual_seed(0)
+        print(json.dumps((run_ours if arguments.side == "ours" else run_peer)(arguments)))
+        return
+    ours, peer = (
+        json.loads(subprocess.check_output([sys.executable, *sys.argv, "--side", side]).splitlines()[-1])
+        for side in ("ours", "peer")
+    )
+    print("| Work | graphwriter | DGL's example | Ratio |\n|---|---|---|---|")
+    for name in ours:
+        print(f"| {name} | {ours[name]:,.1f} | {peer[name]:,.1f} | {ours[name] / peer[name]:.2f} |")
+
+
+if __name__ == "__main__":
+    main()

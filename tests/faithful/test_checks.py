@@ -1,0 +1,92 @@
+import pytest
+
+import graphwriter as gw
+from graphwriter.data.example import Triple
+from graphwriter.faithful.check import accept
+from graphwriter.faithful.contrast import fits_best
+from graphwriter.faithful.facts import gather_facts, verbatim
+from graphwriter.faithful.literal import literal_sentence
+from graphwriter.faithful.plan import plan
+
+SHIP = [("Tern 2", "shipwright", "Bo Lin"), ("Tern 2", "keelDepth", "4")]
+
+
+def read(writer, triples, text):
+    codec = writer.model.codec
+    group = gather_facts(gw.Example(triples).triples, codec, {})
+    source = codec.source(gw.Example([fact.shown for fact in group]), insist=True)
+    return group, source, source.view.segment(text)
+
+
+def accepted(writer, triples, text):
+    group, source, pieces = read(writer, triples, text)
+    sentences = accept(pieces, group, source, writer.model.codec)
+    return sentences and " ".join(sentence.text for sentence in sentences)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The shipwright of Tern 2 is Bo Lin and the keel depth is 4.",
+        "Tern 2 has a keel depth of 4. Its shipwright is Bo Lin.",
+        "Bo Lin is the shipwright of Tern 2, which has a keel depth of 4.",
+    ],
+)
+def test_a_true_text_is_accepted(bundled, text):
+    assert accepted(bundled, SHIP, text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The shipwright of Bo Lin is Tern 2 and the keel depth is 4.",
+        "The shipwright of Tern 2 is 4 and the keel depth is Bo Lin.",
+        "The shipwright of Tern 2 is Bo Lin, which has a keel depth of 4.",
+        "The shipwright of Tern 2 is Bo Lin and has a keel depth of 4.",
+        "The shipwright of Tern 2 is Bo Lin.",
+        "The shipwright of Tern 2 is Bo Lin and the keel depth is 4. The keel depth is 4.",
+        "The shipwright of Tern 2 is Bo Lin, of Oslo, and the keel depth is 4.",
+        "The shipwright of Tern 2 is Bo Lin, 52, and the keel depth is 4.",
+        "The shipwright of Tern 2 is Bo Lin and the keel depth is 4. It is the one.",
+    ],
+)
+def test_a_false_incomplete_or_padded_text_is_refused(bundled, text):
+    assert accepted(bundled, SHIP, text) is None
+
+
+def test_agreement_is_mended(bundled):
+    assert accepted(bundled, [("Tern 2", "apex", "4")], "Tern 2 has a apex of 4.") == "Tern 2 has an apex of 4."
+    sails = [("Tern 2", "sail", "jib"), ("Tern 2", "sail", "gaff")]
+    assert accepted(bundled, sails, "The sails of Tern 2 is jib and gaff.") == "The sails of Tern 2 are jib and gaff."
+
+
+def test_exchanged_values_fit_another_graph_better(bundled):
+    triples = [("Ann Roe", "birthPlace", "Leeds"), ("Ann Roe", "deathPlace", "York")]
+    texts = ["Ann Roe was born in Leeds and died in York.", "Ann Roe was born in York and died in Leeds."]
+    assert fits_best(bundled.model, [read(bundled, triples, text)[1:] for text in texts]) == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("predicate", "values", "text"),
+    [
+        ("keelDepth", ["4"], "The keel depth of S is 4."),
+        ("hasSail", ["jib", "gaff"], "The sails of S are jib and gaff."),
+        ("isFlagshipOf", ["O"], "S is the flagship of O."),
+        ("carries", ["salt"], "S carries salt."),
+        ("hasEngine", ["false"], "It is false that S has engine."),
+        ("masts", ["3"], "The number of masts of S is 3."),
+        ("#", ["3"], 'The "#" value of S is 3.'),
+    ],
+)
+def test_the_last_resort_follows_the_predicates_form(bundled, predicate, values, text):
+    fact = verbatim([Triple("S", predicate, value) for value in values], bundled.model.codec)
+    assert literal_sentence(fact, is_english=True).text == text
+
+
+def test_a_plan_introduces_each_subject_before_describing_it(bundled):
+    triples = [Triple(f"N{n // 2}", f"link{n % 2}", f"N{n + 1}") for n in range(40)]
+    introduced = {"N0"}
+    for group in plan(gather_facts((triples[0], *reversed(triples[1:])), bundled.model.codec, {})):
+        assert len(group) <= 3 and {fact.shown.subject for fact in group} <= introduced
+        introduced |= {fact.shown.object for fact in group}
+    assert len(introduced) == 41

@@ -1,0 +1,152 @@
+import random
+import re
+
+import pytest
+
+import graphwriter as gw
+from graphwriter.errors import DataError
+
+
+def states_each_once(description, triples):
+    stated = [triple for sentence in description.sentences for triple in sentence.triples]
+    return sorted(stated) == sorted(set(gw.Example(triples).triples))
+
+
+def test_one_triple_is_one_sentence_by_the_model(bundled):
+    [sentence] = bundled.describe([("Mount Selka", "country", "Sweden")]).sentences
+    assert "Mount Selka" in sentence.text and "Sweden" in sentence.text and not sentence.literal
+
+
+def test_names_are_kept_letter_for_letter(bundled):
+    names = ["Żółta Wieża", "Åke Müller", "黄塔", "<unk>", "<text end>", "P | Q -- R & $y_1$"]
+    predicates = ["architect", "alternativeName", "creator", "owner", "fullName"]
+    text = bundled.generate(
+        [(names[0], predicate, name) for predicate, name in zip(predicates, names[1:], strict=True)]
+    )
+    assert all(name in text for name in names)
+
+
+def test_a_new_predicate_stands_in_its_own_words_beside_its_value(bundled):
+    text = bundled.generate(
+        [("Tern 2", "firstDive", "2011"), ("Tern 2", "lastDive", "2020"), ("Tern 2", "hullMass", "9 t")]
+    )
+    for label, value in (("first dive", "2011"), ("last dive", "2020"), ("hull mass", "9 t")):
+        assert re.search(rf"{label} (of Tern 2 is|is|of) {value}", text)
+    assert "born" not in text
+
+
+def test_verbs_stay_verbs(bundled):
+    text = bundled.generate(
+        [("Orlaxin", "blocks", "NK1"), ("Orlaxin", "is_licensed_for", "gout"), ("Orlaxin", "HAS_TRADE_NAME", "Orlo")]
+    )
+    assert (
+        re.search("blocks (the )?NK1", text) and re.search("is licensed for (the )?gout", text) and "trade name" in text
+    )
+    assert "the blocks" not in text.lower()
+
+
+def test_nothing_is_remembered_about_a_known_subject(bundled):
+    assert bundled.generate([("Buzz Aldrin", "birthPlace", "Lima")]) == "Buzz Aldrin was born in Lima."
+
+
+def test_no_gender_or_unit_is_invented(bundled):
+    person = [
+        ("Sam Reed", p, o)
+        for p, o in (
+            ("birthPlace", "Leeds"),
+            ("deathPlace", "York"),
+            ("almaMater", "Bath College"),
+            ("occupation", "pilot"),
+            ("nationality", "Wales"),
+        )
+    ]
+    assert not re.search(r"\b(s?he|his|her)\b", bundled.generate(person), re.IGNORECASE)
+    assert not re.search("met|feet", bundled.generate([("Reed Airport", "runwayLength", "900")]))
+
+
+def test_self_reference_and_repeats(bundled):
+    assert bundled.generate([("Brill AB", "owner", "Brill AB")]).count("Brill AB") == 2
+    assert bundled.generate([("Kelby", "country", "Denmark")] * 2).count("Denmark") == 1
+
+
+def test_both_directions(bundled):
+    text = bundled.generate([("Ann Roe", "mentor", "Bo Lin"), ("Bo Lin", "pupil", "Ann Roe")])
+    assert re.search("mentor of Ann Roe is Bo Lin|Ann Roe's mentor is Bo Lin|Bo Lin is the mentor of Ann Roe", text)
+    assert re.search("pupil (of Bo Lin )?is Ann Roe|Ann Roe is the pupil of Bo Lin", text)
+
+
+def test_unconnected_facts_get_separate_sentences(bundled):
+    triples = [("Elm Priory", "country", "Scotland"), ("Fenn Books", "foundingYear", "1888")]
+    assert [sentence.triples for sentence in bundled.describe(triples).sentences] == [(triple,) for triple in triples]
+
+
+def test_numbers_and_booleans_survive(bundled):
+    values = {"staff": 0, "lowPoint": -3.25, "postcode": "00420", "population": "12000.0", "isStaffed": False}
+    text = bundled.generate([("Base Rho", predicate, value) for predicate, value in values.items()])
+    assert all(re.search(rf" {value}\b", text) for value in ("0", "-3.25", "00420", "12000.0"))
+    assert "It is false that Base Rho is staffed." in text
+
+
+def test_many_values_become_one_list(bundled):
+    values = ["kale", "rye", "dill", "pear", "lime", "mint", "oats", "figs", "sage"]
+    [sentence] = bundled.describe([("Moor pie", "ingredient", value) for value in values]).sentences
+    assert "kale, rye, dill, pear, lime, mint, oats, figs and sage" in sentence.text and "ingredients" in sentence.text
+
+
+def test_entities_without_triples_and_a_title_alone(bundled, sample, tiny):
+    assert bundled.generate({"entities": ["tide tables", "buoys"]}) == "This is about tide tables and buoys."
+    with pytest.raises(DataError, match="nothing to describe"):
+        bundled.generate({"title": "On tides", "triples": []})
+    abstracts = gw.train(sample / "agenda.json", preset="graphwriter", epochs=1, **tiny)
+    for graph in ({"title": "On tides", "triples": []}, {"entities": ["tide tables"]}):
+        description = abstracts.describe(graph)
+        assert description.text and not description.checked
+
+
+def test_a_users_phrase_replaces_even_a_learned_wording(bundled):
+    phrases = {"birth_place": "hails from", "firstDive": "the debut"}
+    assert "Ann Roe hails from" in bundled.generate([("Ann Roe", "birthPlace", "Leeds")], phrases=phrases)
+    assert "debut" in bundled.generate([("Tern 2", "firstDive", "2011")], phrases=phrases)
+
+
+def test_a_large_graph_is_stated_in_full(bundled):
+    rng = random.Random(0)
+    predicates = ["location", "supplies", "rating", "partOf"]
+    triples = [(f"Site {rng.randrange(n // 6 + 1)}", rng.choice(predicates), f"Site {n + 1}") for n in range(260)]
+    assert states_each_once(bundled.describe(triples), triples)
+    with pytest.raises(DataError, match="more than the model can read"):
+        bundled.generate(triples, raw=True)
+
+
+def test_another_language_gets_a_last_resort_without_english(tiny):
+    data = [{"triples": [[f"Дом {n}", "город", "Тверь"]], "text": f"Дом {n} стоит в городе Тверь."} for n in range(9)]
+    description = gw.train(data, epochs=1, **tiny).describe({"triples": [["Мост", "длина", "70"]], "entities": ["Ока"]})
+    assert description.text == "Мост — длина: 70. Ока."
+
+
+@pytest.mark.parametrize("model", ["bundled", "trained"])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_guarantees_hold_on_random_graphs(request, model, seed):
+    rng = random.Random(seed)
+
+    def label():
+        ranges = [(0x21, 0x7F), (0xC0, 0x250), (0x400, 0x460), (0x4E00, 0x4F00), (0x1F600, 0x1F640), (0x30, 0x3A)]
+        return " ".join(
+            "".join(chr(rng.randrange(*rng.choice(ranges))) for _ in range(rng.randint(1, 5)))
+            for _ in range(rng.randint(1, 2))
+        )
+
+    graphs = []
+    for _ in range(12):
+        names, predicates = [label() for _ in range(5)], ["country", "birthPlace", "author", "orbits", label()]
+        graphs.append(
+            [(rng.choice(names), rng.choice(predicates), rng.choice(names)) for _ in range(rng.randint(1, 6))]
+        )
+    for triples, description in zip(
+        graphs, request.getfixturevalue(model).stream(graphs, sample=seed == 2, seed=0), strict=True
+    ):
+        assert states_each_once(description, triples)
+        assert all(name in description.text for name in gw.Example(triples).entities)
+        given = "".join(part for triple in triples for part in triple)
+        assert set(re.findall("[0-9]", description.text)) <= set(given)
+        assert all(word in given for word in re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", description.text))

@@ -1,0 +1,63 @@
+import json
+import shutil
+from pathlib import Path
+
+import dgl
+import pytest
+
+import graphwriter as gw
+from graphwriter.errors import ModelError
+
+FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(FORMAT_1, tmp_path / "model")
+
+
+def test_a_model_of_format_1_writes_what_it_always_did():
+    writer = gw.load(FORMAT_1, device="cpu")
+    for case in json.loads((FORMAT_1 / "expected.json").read_text()):
+        text, score = writer.n_best(case["triples"])[0]
+        assert (text, score) == (case["text"], pytest.approx(case["score"], abs=1e-3))
+        assert writer.describe(case["triples"]).checked
+
+
+@pytest.mark.parametrize("name", ["config.json", "vocabulary.json", "model.safetensors"])
+def test_a_truncated_or_missing_file_is_named(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:-20])
+    with pytest.raises(ModelError, match=f"{name} is truncated"):
+        gw.load(folder)
+    (folder / name).unlink()
+    with pytest.raises(ModelError, match=f"{name} is missing"):
+        gw.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"format": 1', '"format": 99', "format 99.*upgrade"),
+        ('"graph-transformer"', '"os.system"', "'os.system', which is not registered"),
+        ('"encoder_layers": 1', '"encoder_layers": 2', "do not fit"),
+        ('"dim"', '"dimension"', "damaged"),
+    ],
+)
+def test_a_configuration_that_cannot_load_says_why(folder, old, new, message):
+    (folder / "config.json").write_text((folder / "config.json").read_text().replace(old, new))
+    with pytest.raises(ModelError, match=message):
+        gw.load(folder)
+
+
+def test_saving_does_not_overwrite(folder, trained):
+    with pytest.raises(ModelError, match="already holds"):
+        trained.save(folder)
+
+
+def test_a_users_layer_trains_saves_and_loads(few, tiny, tmp_path):
+    @gw.encoders.register("test:gatv2")
+    def layer(dim):
+        return dgl.nn.GATv2Conv(dim, dim // 2, num_heads=2)
+
+    writer = gw.train(few, encoder="test:gatv2", epochs=2, out=tmp_path, device="cpu", **tiny)
+    assert gw.load(tmp_path, device="cpu").n_best(few[-1]) == writer.n_best(few[-1])

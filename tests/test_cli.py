@@ -1,0 +1,93 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from graphwriter.cli import main
+
+GOOD = '{"triples": [["Orbrook", "country", "Vardonia"]]}\n'
+
+
+@pytest.fixture
+def run(capsys):
+    def call(*words):
+        try:
+            status = main([str(word) for word in words])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return call
+
+
+def test_train_generate_and_evaluate(run, sample, tmp_path):
+    test, model = sample / "test.jsonl", tmp_path / "run"
+    status, out, err = run("train", sample / "train.csv", "--out", model, "--epochs", 1, "--set", "dim=16")
+    assert (status, out) == (0, "") and "epoch 1" in err
+    texts = run("generate", test, "--model", model)[1]
+    assert len(texts.splitlines()) == len(test.read_text().splitlines())
+    (tmp_path / "texts.txt").write_text(texts)
+    direct = json.loads(run("evaluate", test, "--model", model, "--json")[1])
+    by_file = json.loads(run("evaluate", test, "--predictions", tmp_path / "texts.txt", "--json")[1])
+    assert direct["scores"]["all"]["bleu"] == by_file["scores"]["all"]["bleu"]
+    assert (direct["text"], by_file["text"]) == ("checked", "predictions")
+    assert run("evaluate", test, "--model", model, "--raw")[1].startswith("scored: raw")
+
+
+def test_standard_input_and_json(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(GOOD.encode())))
+    [sentence] = json.loads(run("generate", "-", "--json")[1])["sentences"]
+    assert sentence["triples"] == [["Orbrook", "country", "Vardonia"]] and sentence["literal"] is False
+
+
+def test_phrases_from_a_file(run, tmp_path):
+    (tmp_path / "graph.jsonl").write_text(GOOD)
+    (tmp_path / "phrases.json").write_text('{"country": "nestles in"}', encoding="utf-8-sig")
+    assert "Orbrook nestles in" in run("generate", tmp_path / "graph.jsonl", "--phrases", tmp_path / "phrases.json")[1]
+
+
+def test_output_before_a_bad_record_is_kept(run, tmp_path):
+    (tmp_path / "graphs.jsonl").write_text(2 * GOOD + '{"triples": [["a", "b"]]}\n' + GOOD)
+    status, out, err = run("generate", tmp_path / "graphs.jsonl")
+    assert status == 1 and len(out.splitlines()) == 2 and "graphs.jsonl, line 3" in err
+
+
+def test_inspect(run, sample):
+    out = run("inspect", sample / "train.jsonl")[1]
+    assert "entities found in the references: 100.0%" in out and "target, with [copies]" in out
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("generate empty.jsonl", "empty.jsonl"),
+        ("generate absent.jsonl", "absent.jsonl"),
+        ("generate good.jsonl --model nowhere", "no model at nowhere"),
+        ("generate good.jsonl --beam-sise 2", "--beam-sise"),
+        ("generate good.jsonl --beam-size 0", "beam size"),
+        ("generate good.jsonl --device gpu", "cannot use the device"),
+        ("generate good.jsonl --phrases good.jsonl", "good.jsonl"),
+        ("train good.jsonl --out run", "good.jsonl, line 1: no text"),
+        ("train good.jsonl --out run --set epocs=2", "Did you mean 'epochs'"),
+        ("train good.jsonl --out run --set epochs", "KEY=VALUE"),
+        ("train good.jsonl --out run --objective t2", "Choose from: cot"),
+        ("evaluate good.jsonl", "no reference text"),
+        ("evaluate good.jsonl --metrics blue", "Did you mean 'bleu'"),
+        ("evaluate good.jsonl --predictions absent.txt", "absent.txt"),
+        ("plot good.jsonl --out picture.doc", ".png"),
+        ("plot good.jsonl --out picture.png --index 2", "no graph 2"),
+    ],
+)
+def test_a_mistake_gets_one_message(run, tmp_path, monkeypatch, command, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty.jsonl").touch()
+    (tmp_path / "good.jsonl").write_text(GOOD)
+    status, out, err = run(*command.split())
+    assert status and not out and err.count("\n") == 1 and message in err
+
+
+def test_help_does_not_import_torch():
+    code = "import sys, graphwriter.cli as cli; cli.make_parser().format_help(); print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
