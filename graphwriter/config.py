@@ -39,7 +39,7 @@ class Config:
     input_feeding: bool = False
     coverage_weight: float = 0.0
     tie_embeddings: bool = True
-    dropout: float = 0.1
+    dropout: float = 0.15
 
     # The objective
     objective: str = "mle"
@@ -54,7 +54,7 @@ class Config:
     rollout_points: int = 4
 
     # Training
-    epochs: int = 18
+    epochs: int = 20
     learning_rate: float = 3e-3
     warmup: float = 0.05
     decay: bool = True
@@ -69,7 +69,7 @@ class Config:
 
     # Search
     beam_size: int = 4
-    length_penalty: float = 1.0
+    length_penalty: float = 0.7
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -165,6 +165,8 @@ _PUBLISHED = {
     "label_smoothing": 0.0,
     "weight_decay": 0.0,
     "learning_rate": 1e-3,
+    "dropout": 0.1,
+    "length_penalty": 1.0,
 }
 _SEQ2SEQ = _PUBLISHED | {
     "encoder": "lstm",

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from graphwriter.data.batch import Batch, collate, length_buckets
 from graphwriter.data.codec import Codec, Source
-from graphwriter.data.vocabulary import END, PAD, START
+from graphwriter.data.vocabulary import END, PAD
 from graphwriter.errors import ConfigError
 from graphwriter.model import GraphWriter
 from graphwriter.nn.attention import by_graph
@@ -48,24 +48,24 @@ class Candidate(NamedTuple):
 
 
 class Writable:
-    """A `TextModel` that never writes a batch's `unwritable` ids, nor an empty text."""
+    """A `TextModel` that never writes a batch's `unwritable` ids, nor ends before `min_length` ids."""
 
-    def __init__(self, model: TextModel) -> None:
-        self.model = model
+    def __init__(self, model: TextModel, *, min_length: int) -> None:
+        self.model, self.min_length = model, min_length
 
-    def start(self, batch: Batch) -> tuple[Any, Tensor]:
-        return self.model.start(batch), torch.where(batch.unwritable, -torch.inf, 0.0)[:, None]
+    def start(self, batch: Batch) -> tuple[Any, Tensor, int]:
+        return self.model.start(batch), torch.where(batch.unwritable, -torch.inf, 0.0)[:, None], 0
 
-    def advance(self, state: tuple[Any, Tensor], ids: Tensor) -> tuple[Prediction, Any]:
-        inner, penalties = state
+    def advance(self, state: tuple[Any, Tensor, int], ids: Tensor) -> tuple[Prediction, Any]:
+        inner, penalties, length = state
         prediction, inner = self.model.advance(inner, ids)
         log_probs = by_graph(prediction.log_probs, len(penalties)).add_(penalties).view_as(prediction.log_probs)
-        log_probs[..., END].masked_fill_(ids == START, -torch.inf)
-        return prediction._replace(log_probs=log_probs), (inner, penalties)
+        log_probs[:, : max(0, self.min_length - length), END] = -torch.inf
+        return prediction._replace(log_probs=log_probs), (inner, penalties, length + ids.shape[1])
 
-    def select(self, state: tuple[Any, Tensor], rows: Tensor, graphs: Tensor | None = None) -> Any:
-        inner, penalties = state
-        return self.model.select(inner, rows, graphs), penalties if graphs is None else penalties[graphs]
+    def select(self, state: tuple[Any, Tensor, int], rows: Tensor, graphs: Tensor | None = None) -> Any:
+        inner, penalties, length = state
+        return self.model.select(inner, rows, graphs), penalties if graphs is None else penalties[graphs], length
 
 
 def length_limit(codec: Codec, source: Source) -> int:
@@ -92,10 +92,13 @@ def decode(
 ) -> list[list[Candidate]]:
     """Each graph's texts, best first. `restrict` wraps the model for each batch, to constrain the search."""
     results: list[list[Candidate]] = [[] for _ in sources]
+    lexicon = model.codec.lexicon
+    # Nothing in a graph says when an abstract is complete, and a beam would settle for its first sentence.
+    writable: TextModel = Writable(model, min_length=1 if lexicon.states_triples else max(1, lexicon.short_text))
     for indices in size_batches(sources, rows_per_graph=1 if search.sample else search.beam_size):
         members = [sources[index] for index in indices]
         batch = collate(model.codec, members).to(model.device)
-        writer: TextModel = Writable(model) if restrict is None else restrict(Writable(model), members)
+        writer = writable if restrict is None else restrict(writable, members)
         limits = [search.max_length or length_limit(model.codec, source) for source in members]
         if search.sample or search.beam_size == 1:
             temperature = search.temperature if search.sample else 0.0

@@ -55,6 +55,7 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
 
     return Lexicon(
         tokens_per_node=max(before.tokens_per_node, float(np.quantile(per_node, 0.99))),
+        short_text=int(np.quantile([len(pieces) for _, pieces in texts], 0.1)),
         longest_text=max(before.longest_text, *(len(pieces) for _, pieces in texts)),
         states_triples=_states_triples(texts),
         is_english=is_english,

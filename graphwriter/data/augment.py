@@ -59,8 +59,8 @@ def stands_in_plain_frame(pieces: list[Piece], index: int) -> bool:
     """Whether a copied predicate stands in words that would fit any other: "its X is", not "in the X of"."""
     form = pieces[index]
     assert isinstance(form, Form)
-    if form.kind == FormKind.VERB:
-        return True
+    if form.kind != FormKind.NOUN:
+        return form.kind == FormKind.VERB
     two_before, before = (["", ""] + [plain(piece) for piece in pieces[max(0, index - 2) : index]])[-2:]
     after = pieces[index + 1] if index + 1 < len(pieces) else ""
     return (
@@ -103,13 +103,14 @@ def obscure(pair: Pair, copied: np.ndarray, rate: float, rng: random.Random) -> 
         wanted[node] = insists and copied[node]
         if copied[node] and rng.random() < 1.5 * rate:
             phrases[node] = hidden(phrases[node])
-    draws = {triple.predicate: rng.random() for triple in example.triples}
+    draws = {triple.predicate: (rng.random(), rng.random()) for triple in example.triples}
     for index, triple in enumerate(example.triples):
-        node, draw = entities + 2 * index, draws[triple.predicate]
-        asked = insists and copied[node] and (draw < 2.5 * rate or symbols[node] == UNKNOWN)
-        if asked or draw < 0.5 * rate or symbols[node] == UNKNOWN:
-            wanted[node] = asked
+        node, (unfamiliar, wordless) = entities + 2 * index, draws[triple.predicate]
+        is_reworded = symbols[node] == UNKNOWN
+        wanted[node] = insists and copied[node] and (unfamiliar < 2.5 * rate or is_reworded)
+        if wanted[node] or is_reworded or unfamiliar < rate:
             symbols[node : node + 2] = UNKNOWN
-            if copied[node] and rng.random() < 0.6:
+            # Unless asked to copy it, the model learns to guess a hidden predicate's wording from its setting.
+            if wordless < 0.6:
                 phrases[node] = phrases[node + 1] = hidden(phrases[node])
     return Pair(dataclasses.replace(source, phrases=tuple(phrases), symbols=symbols, wanted=wanted), pair.target)

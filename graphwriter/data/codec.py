@@ -12,7 +12,7 @@ import numpy as np
 
 from graphwriter.config import Config
 from graphwriter.data.example import Example, Triple
-from graphwriter.data.forms import FormKind, is_entity
+from graphwriter.data.forms import FormKind, is_entity, predicate_forms
 from graphwriter.data.graph import Structure, build_structure
 from graphwriter.data.lexicon import Lexicon
 from graphwriter.data.predicates import Phrase, predicate_words, wording
@@ -21,9 +21,10 @@ from graphwriter.data.values import ValueKind, value_kind
 from graphwriter.data.view import View, is_placeholder
 from graphwriter.data.vocabulary import END, PAD, UNKNOWN, Vocabulary
 
-# Node kinds follow the value kinds: forward and inverse noun, forward and inverse verb, root.
+# Node kinds follow the value kinds: a forward and an inverse node for each of noun, verb phrase and
+# noun made from a verb, then the root.
 _RELATION_KIND = len(ValueKind)
-_ROOT_KIND = _RELATION_KIND + 4
+_ROOT_KIND = _RELATION_KIND + 6
 NODE_KINDS = _ROOT_KIND + 1
 # The encoder reads this many tokens of a name. The decoder copies all of it.
 _PHRASE_TOKENS = 12
@@ -107,7 +108,9 @@ class Codec:
         kinds: list[int] = [value_kind(name) for name in example.entities]
         wanted = [insist] * len(kinds)
         for triple in example.triples:
-            forward = _RELATION_KIND + 2 * wording(triple).is_verb
+            label = wording(triple)
+            has_participle = predicate_forms(label)[-1].kind == FormKind.PARTICIPLE
+            forward = _RELATION_KIND + 2 * label.is_verb + 4 * has_participle
             kinds += [forward, forward + 1]
             wanted += [insist and not self.knows(triple.predicate), False]
         slots, pointers = self._pointers(view)

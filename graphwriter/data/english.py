@@ -108,6 +108,28 @@ PAST = _REGULAR_PAST | {past: verb for verb, past, _ in IRREGULAR_VERBS}
 PARTICIPLES = _REGULAR_PAST | {participle: verb for verb, _, participle in IRREGULAR_VERBS} | {"found": "find"}
 
 
+def _regular_participle(verb: str) -> str:
+    if verb.endswith("y") and verb[-2] not in "aeiou":
+        return verb[:-1] + "ied"
+    doubles = verb in ("star", "ship", "occur", "refer", "prefer", "control", "cancel", "enrol")
+    return verb.removesuffix("e") + verb[-1] * doubles + "ed"
+
+
+_PARTICIPLE_OF = {verb: _regular_participle(verb) for verb in VERBS} | {v: p for v, _, p in IRREGULAR_VERBS}
+
+
+def participle_of(noun: str) -> str | None:
+    """The past participle of the verb that a noun is made from: publisher, creator, completion."""
+    if noun.endswith("ation") and len(noun) > 7 and noun[:-5] not in VERBS and noun[:-5] + "e" not in VERBS:
+        return noun[:-3] + "ed"
+    for suffix in ("er", "or", "ers", "ors", "ation", "ion", "ment", "ing"):
+        stem = noun.removesuffix(suffix)
+        for verb in (stem, stem + "e") if stem != noun else ():
+            if verb in VERBS:
+                return _PARTICIPLE_OF[verb]
+    return None
+
+
 def is_participle(word: str) -> bool:
     return word in PARTICIPLES or (len(word) > 4 and word.endswith("ed") and not word.endswith("eed"))
 

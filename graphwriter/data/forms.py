@@ -6,13 +6,14 @@ from functools import lru_cache
 
 import regex
 
-from graphwriter.data.english import MONTHS
+from graphwriter.data import english
 from graphwriter.data.example import Example
 from graphwriter.data.predicates import Wording, predicate_words, wording
 from graphwriter.data.tokens import Form
 from graphwriter.data.values import NUMBER, parse_date
 
 _BRACKETED = regex.compile(r"(.*\S)\s*\(([^()]+)\)")
+_EMPTY_HEADS = ("name", "names", "date", "year", "number", "type", "title", "code", "id", "place")
 _PLAIN_NUMBER = regex.compile(r"(-?[1-9][0-9]*|0)(\.[0-9]+)?")
 
 
@@ -35,7 +36,10 @@ class FormKind(IntEnum):
     GROUPED_NUMBER = 13
     NOUN = 14
     VERB = 15
-    SHORT_NOUN = 16
+    SHORT_NOUN = 16  # leader name -> leader
+    PLURAL_NOUN = 17
+    LAST_WORD = 18  # parent company -> company
+    PARTICIPLE = 19  # publisher -> published; completion date -> completed
 
 
 def is_entity(form: Form) -> bool:
@@ -77,7 +81,7 @@ def entity_forms(name: str) -> tuple[Form, ...]:
 
 def _shortened(name: str) -> Iterator[tuple[str, FormKind]]:
     if date := parse_date(name):
-        month, day, year = MONTHS[date.month - 1], date.day, date.year
+        month, day, year = english.MONTHS[date.month - 1], date.day, date.year
         ordinal = f"{day}{'th' if 4 <= day <= 20 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
         yield f"{month} {day}, {year}", FormKind.MONTH_DAY
         yield f"{day} {month} {year}", FormKind.DAY_MONTH
@@ -106,8 +110,17 @@ def _shortened(name: str) -> Iterator[tuple[str, FormKind]]:
 
 @lru_cache(maxsize=1 << 14)
 def predicate_forms(label: Wording) -> tuple[Form, ...]:
-    full = Form(label.text, FormKind.VERB if label.is_verb else FormKind.NOUN, label.text)
-    short = regex.split(r"\s*[(/]", label.text)[0]
-    if label.is_verb or short in ("", label.text):
-        return (full,)
-    return full, Form(short, FormKind.SHORT_NOUN, label.text)
+    kinds = {label.text: FormKind.VERB if label.is_verb else FormKind.NOUN}
+    parts = regex.split(r"\s*[(/]", label.text)[0].split()
+    if parts and not label.is_verb:
+        is_count = len(parts) > 1 and (parts[-1] == "count" or parts[:2] == ["number", "of"])
+        core = [part for part in parts if part not in ("count", "number", "of")] if is_count else parts
+        core = core[:-1] if len(core) > 1 and core[-1] in _EMPTY_HEADS else core
+        short = " ".join(core or parts)
+        kinds.setdefault(english.plural(short) if is_count else short, FormKind.SHORT_NOUN)
+        kinds.setdefault(english.plural(short), FormKind.PLURAL_NOUN)
+        if len(core) > 1 and core[-1].isalpha() and core[-1] not in english.FUNCTION_WORDS:
+            kinds.setdefault(core[-1], FormKind.LAST_WORD)
+        if participle := next(filter(None, map(english.participle_of, reversed(core))), None):
+            kinds.setdefault(participle, FormKind.PARTICIPLE)
+    return tuple(Form(text, kind, label.text) for text, kind in kinds.items())

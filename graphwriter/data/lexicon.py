@@ -9,7 +9,7 @@ class Lexicon:
 
     Attributes:
         tokens_per_node: The most ids that a usual text spends on each entity and triple.
-        longest_text: In ids.
+        short_text, longest_text: In ids. A tenth of the texts are shorter than the first.
         states_triples: Whether the texts verbalise their triples, as an abstract does not.
         neutral: Word ids that assert nothing, and may stand in any text.
         cues: For each predicate, the word ids that state it.
@@ -19,6 +19,7 @@ class Lexicon:
     """
 
     tokens_per_node: float = 0.0
+    short_text: int = 0
     longest_text: int = 0
     states_triples: bool = False
     is_english: bool = False

@@ -101,7 +101,7 @@ class Constrained:
                     owner = (is_entity(form), form.owner)
                     owners[row, slot], limits[row, slot] = numbers[owner], allowed[owner]
                     required[row, slot] = is_entity(form) or form.owner in verbatim
-                    if form.kind == FormKind.AFTER_COMMA or (form.kind == FormKind.SHORT_NOUN and required[row, slot]):
+                    if form.kind == FormKind.AFTER_COMMA or (form.kind >= FormKind.SHORT_NOUN and required[row, slot]):
                         penalties[row, self.words + slot] = -np.inf
         same_owner = (owners[:, :, None] == owners[:, None]).astype(np.float32)
         device = batch.roots.device
