@@ -16,7 +16,8 @@ from graphwriter.nn.blocks import embedding
 from graphwriter.nn.copy import CopyHead, Slots
 from graphwriter.text_model import Prediction
 
-# With `track_copies`, each node tells whether it was copied, and whether the entity it points to was.
+# With `track_copies`, each node tells whether it was copied, and whether its anchor was. That
+# ties a value to its predicate even when the words of both are unknown.
 _PROGRESS_FEATURES = 2
 
 
@@ -140,7 +141,9 @@ def _progress(copied: Tensor, agenda: Agenda) -> tuple[Tensor, Tensor]:
     """Each position's features [rows, steps, positions, 2], and the sum of all that is still unsaid."""
     own = by_graph(copied, len(agenda.anchors))
     anchor = own.gather(2, agenda.anchors[:, None].expand_as(own))
-    unsaid = (1 - anchor) @ agenda.contents
+    # An entity is said when it is copied, and a relation when its entity is. Entities come first.
+    is_relation = agenda.anchors < torch.arange(own.shape[-1], device=own.device)
+    unsaid = (1 - torch.where(is_relation[:, None], anchor, own)) @ agenda.contents
     return torch.stack([own, anchor], dim=-1).reshape(*copied.shape, -1), unsaid.reshape(*copied.shape[:2], -1)
 
 

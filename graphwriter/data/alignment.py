@@ -26,7 +26,7 @@ _CAUTION = 10
 # A cue accounts for at least this many of a predicate's texts, and this share of them.
 _CUE_COUNT, _CUE_SHARE = 1.5, 0.015
 _NEEDS_CUE_SHARE = 0.9
-_GENERAL_SUBJECTS = 8
+_GENERAL_SUBJECTS = 5
 # Outside English, a word in this share of the texts is taken for a function word.
 _COMMON_SHARE = 0.1
 _ASSERTING = english.GENDERED | english.NUMBER_WORDS | english.UNITS

@@ -30,7 +30,8 @@ class Batch:
         phrases: [distinct phrases, words], and `node_phrases` [N], each node's row in it.
         kinds, symbols, wanted: [N], as in `Source`.
         nodes: [B, most nodes] the rows of each graph's nodes, with `node_mask`, and `roots` [B].
-        anchors: [B, most nodes] for a relation node, the entity that it points to; else itself.
+        anchors: [B, most nodes] a relation node's anchor is the entity that it points to, an object's is
+            the first forward relation that points to it, and any other node is its own.
         triples: [B, most triples, 3] the rows of subject, forward relation and object, in linear order.
         pointers: [B, most pointers, 3] position in the encoder's first bank, form kind and slot.
         unwritable: [B, V + slots] ids that stand for nothing in this graph's text.
@@ -123,7 +124,10 @@ def _mask(lengths: Sequence[int] | np.ndarray) -> Tensor:
 
 def _anchors(source: Source) -> np.ndarray:
     anchors = np.arange(source.structure.size)
-    anchors[len(source.view.example.entities) : -1] = source.structure.arguments[:, ::-1].ravel()
+    entities, arguments = len(source.view.example.entities), source.structure.arguments
+    anchors[entities:-1] = arguments[:, ::-1].ravel()
+    objects, first_triples = np.unique(arguments[:, 1], return_index=True)
+    anchors[objects] = entities + 2 * first_triples
     return anchors
 
 
