@@ -1,5 +1,7 @@
 """Cut a graph into ordered, connected groups of facts that are small enough for the model."""
 
+import networkx
+
 from graphwriter.faithful.facts import Fact
 
 Group = list[Fact]
@@ -39,10 +41,7 @@ def _components(facts: list[Fact]) -> list[Group]:
     """Facts that share no entity never share a sentence, where they could join into a false one."""
     if len(facts) == 1:
         return [facts]
-    # Imported here, because it takes a tenth of a second, and one triple has no need of it.
-    from networkx.utils import UnionFind
-
-    joined = UnionFind()
+    joined = networkx.utils.UnionFind()
     for fact in facts:
         joined.union(fact.shown.subject, *(triple.object for triple in fact.triples))
     components: dict[str, Group] = {}
@@ -58,8 +57,6 @@ def _stars(facts: Group) -> list[Group]:
         stars.setdefault(fact.shown.subject, []).append(fact)
     if len(stars) == 1:
         return [facts]
-    import networkx
-
     graph = networkx.DiGraph()
     graph.add_nodes_from(stars)
     graph.add_edges_from((s, o) for fact in facts for s, _, o in fact.triples if o in stars and s != o)
