@@ -27,6 +27,7 @@ _CAUTION = 10
 _CUE_COUNT, _CUE_SHARE = 1.5, 0.015
 _NEEDS_CUE_SHARE = 0.9
 _GENERAL_SUBJECTS = 5
+_ARTICLE_SHARE = 0.3
 # Outside English, a word in this share of the texts is taken for a function word.
 _COMMON_SHARE = 0.1
 _ASSERTING = english.GENDERED | english.NUMBER_WORDS | english.UNITS
@@ -63,6 +64,7 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
         cues={symbol: word_ids(cues.get(symbol, set()), before.cues.get(symbol, [])) for symbol in value_kinds},
         needs_cue=before.needs_cue | _needs_cue(texts, cues),
         general=sorted({*before.general, *_general_predicates(texts)}),
+        article_heads=sorted({*before.article_heads, *_article_heads(texts)}),
         value_kinds={symbol: sorted(kinds) for symbol, kinds in value_kinds.items()},
     )
 
@@ -76,6 +78,15 @@ def _general_predicates(texts: Texts) -> list[str]:
             categories.setdefault(predicate_symbol(predicate), set()).add(view.example.category)
     fewest = min(2, len({view.example.category for view, _ in texts}))
     return [p for p in subjects if len(subjects[p]) >= _GENERAL_SUBJECTS and len(categories[p]) >= fewest]
+
+
+def _article_heads(texts: Texts) -> list[str]:
+    after_the: dict[str, list[bool]] = {}
+    for _, pieces in texts:
+        for previous, piece in zip([".", *pieces], pieces, strict=False):
+            if isinstance(piece, Form) and is_entity(piece):
+                after_the.setdefault(english.name_head(piece.text), []).append(plain(previous) == "the")
+    return [head for head, hits in after_the.items() if sum(hits) >= max(2, _ARTICLE_SHARE * len(hits))]
 
 
 def _states_triples(texts: Texts) -> bool:

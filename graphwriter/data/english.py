@@ -179,3 +179,8 @@ def join_list(items: list[str]) -> str:
     if any(", " in item or " and " in item for item in items):
         return "; ".join(items[:-1]) + "; and " + items[-1] if len(items) > 2 else " and ".join(items)
     return ", ".join(items[:-1]) + " and " + items[-1]
+
+
+def name_head(name: str) -> str:
+    """The word that decides whether a name takes "the": "university" in "University of Oslo (Norway)"."""
+    return name.partition(" (")[0].partition(",")[0].partition(" of ")[0].rpartition(" ")[2].lower()

@@ -7,11 +7,10 @@ import regex
 
 from graphwriter.data import english
 from graphwriter.data.example import Triple
-from graphwriter.data.values import ValueKind, value_kind
+from graphwriter.data.values import TIME_PREPOSITION, ValueKind, value_kind
 
 _WORD_BREAK = regex.compile(r"[_\s]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{Ll}{2})(?=\d)")
 _HYPHEN_BEFORE_PREPOSITION = regex.compile(rf"-(?=(?:{'|'.join(english.PREPOSITIONS)})$)", regex.IGNORECASE)
-_TIME_PREPOSITION = {ValueKind.YEAR: "in", ValueKind.DATE: "on"}
 # A subject is one of many in these relations: "is a member of", but "is the capital of".
 _ONE_OF_MANY = (
     "member instance subclass subtype kind type example subsidiary citizen child student ingredient component "
@@ -79,12 +78,12 @@ def _verb_phrase(words: list[str], value: ValueKind) -> list[str] | None:
     if last != head:
         states_more = words[1] in english.PREPOSITIONS | english.ARTICLES and words[1] != "of"
         is_event = head in english.PAST and last not in ("date", "year", "time", "day")
-        if is_event and value in _TIME_PREPOSITION and (states_more or head.endswith("ed")):
-            return _before_preposition([*words, _TIME_PREPOSITION[value]], head)
+        if is_event and value in TIME_PREPOSITION and (states_more or head.endswith("ed")):
+            return _before_preposition([*words, TIME_PREPOSITION[value]], head)
         return words if english.is_present_tense(head) and states_more and not _is_count(value) else None
     if head in english.PAST or english.is_participle(head):
-        if value in _TIME_PREPOSITION:
-            return _before_preposition([*words, _TIME_PREPOSITION[value]], head)
+        if value in TIME_PREPOSITION:
+            return _before_preposition([*words, TIME_PREPOSITION[value]], head)
         return words if head in english.PAST and not _is_count(value) else None
     if english.is_present_tense(head) and not _is_count(value) and head not in english.NOUNS_FIRST:
         return words

@@ -26,6 +26,9 @@ class ValueKind(IntEnum):
     BOOLEAN = 6
 
 
+TIME_PREPOSITION = {ValueKind.YEAR: "in", ValueKind.DATE: "on"}
+
+
 def parse_date(name: str) -> datetime.date | None:
     """The date, if its order of day and month is beyond doubt: ISO, or with the month in words."""
     if iso := _ISO_DATE.fullmatch(name):

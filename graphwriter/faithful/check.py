@@ -36,7 +36,8 @@ def accept(pieces: list[Piece], group: Group, source: Source, codec: Codec) -> l
 def _finished(sentence: list[Piece], facts: list[Fact], codec: Codec) -> Sentence:
     if codec.lexicon.is_english:
         labels = [wording(fact.shown) for fact in facts if fact.is_verbatim]
-        sentence = mend(sentence, {label.text for label in labels if not label.is_verb})
+        nouns = {label.text for label in labels if not label.is_verb}
+        sentence = mend(sentence, nouns=nouns, article_heads=codec.lexicon.article_heads)
     return Sentence(opening(render(sentence)), tuple(triple for fact in facts for triple in fact.triples))
 
 

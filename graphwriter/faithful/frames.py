@@ -7,10 +7,11 @@ predicate, and the rest are words in lower case.
 import re
 from functools import lru_cache
 
-from graphwriter.data.values import ValueKind
+from graphwriter.data.values import TIME_PREPOSITION, ValueKind
 
-_VALUE = r'(?:(?:called|named) )?(?:(?:the|a|an) )?(?:" )?{O} (?:" )?(?=$|[.,;]|and |which |whose |while )'
-_IS = r"(?:is|are) (?:also )?"
+_VALUE = r'{LEAD}(?:(?:the|a|an) )?(?:" )?{O} (?:" )?(?=$|[.,;]|and |which |whose |while )'
+# `grammar.mend` settles the tense and number afterwards.
+_IS = r"(?:is|are|was|were) (?:also )?"
 _HAS = r"(?:also )?has "
 _OPENS = r"(?:^|(?<=and )|(?<=, )|(?<=; )|(?<=while ))"
 # A frame either names its subject, or leaves it to be the `topic`, or `shares` it with the clause before.
@@ -38,14 +39,16 @@ _LIST_OF_HAS = re.compile(r"\bhas (?:\w+ L\d+ (?:of )?E\d+ (?:, |and )+)+$")
 
 
 @lru_cache(maxsize=1 << 12)
-def _compiled(subject: str, label: str, value: str, is_verb: bool, is_quantity: bool) -> list[re.Pattern[str]]:
+def _compiled(subject: str, label: str, value: str, is_verb: bool, kind: ValueKind) -> list[re.Pattern[str]]:
+    is_quantity = kind not in (ValueKind.NAME, ValueKind.TERM)
+    lead = "" if is_verb else "(?:(?:on|in) )?" if kind in TIME_PREPOSITION else "(?:(?:called|named) )?"
     frames = _VERB_FRAMES if is_verb else _NOUN_FRAMES + (_QUANTITY_FRAMES if is_quantity else ())
-    return [re.compile(frame.format(S=subject, L=label, O=value)) for frame in frames]
+    return [re.compile(frame.format(S=subject, L=label, O=value, LEAD=lead)) for frame in frames]
 
 
 def states(sentence: str, subject: str, label: str, value: str, *, is_verb: bool, kind: ValueKind, topic: str) -> bool:
     """Whether the sentence states this fact. `topic` is the entity that "it" would be read as."""
-    for frame in _compiled(subject, label, value, is_verb, kind not in (ValueKind.NAME, ValueKind.TERM)):
+    for frame in _compiled(subject, label, value, is_verb, kind):
         for match in frame.finditer(sentence):
             before = sentence[: match.start()]
             implied = match.lastgroup

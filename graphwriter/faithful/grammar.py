@@ -1,51 +1,83 @@
 """Mend the English that the model cannot get right, because it does not see inside what it copies."""
 
+import datetime
+from collections.abc import Collection
+
 from graphwriter.data import english
 from graphwriter.data.forms import is_entity
-from graphwriter.data.tokens import Form, Piece, plain
+from graphwriter.data.tokens import Form, Piece, is_punctuation, plain
+from graphwriter.data.values import TIME_PREPOSITION, ValueKind, parse_date, value_kind
 
-_SINGULAR_AND_PLURAL = {word: forms for forms in (("is", "are"), ("was", "were")) for word in forms}
 
-
-def mend(sentence: list[Piece], nouns: set[str]) -> list[Piece]:
+def mend(sentence: list[Piece], *, nouns: set[str], article_heads: Collection[str]) -> list[Piece]:
     """`nouns` are the predicates that the sentence states word for word, as nouns."""
-    return _with_verbs_agreeing(_with_fitting_articles(_without_echoes(sentence), nouns), nouns)
+    sentence = _without_stray_words(sentence, article_heads)
+    return _with_verbs_agreeing(_with_fitting_leads(sentence, nouns), nouns)
 
 
-def _without_echoes(sentence: list[Piece]) -> list[Piece]:
-    """Not "the The Hobbit", nor "the 2011 season season"."""
+def _is_name(piece: Piece) -> bool:
+    return isinstance(piece, Form) and is_entity(piece)
+
+
+def _without_stray_words(sentence: list[Piece], article_heads: Collection[str]) -> list[Piece]:
+    """Not "the The Hobbit", "in the Norway" or "the 2011 season season"."""
     kept: list[Piece] = []
-    for piece in sentence:
-        last = kept[-1] if kept else ""
-        is_name = isinstance(piece, Form) and is_entity(piece)
-        if is_name and isinstance(last, str) and {plain(last), plain(piece).split(" ")[0]} <= english.ARTICLES:
-            kept.pop()
-        elif not is_name and isinstance(last, Form) and is_entity(last) and plain(last).endswith(" " + plain(piece)):
+    for piece, following in zip(sentence, [*sentence[1:], "."], strict=True):
+        last = kept[-1] if kept else "."
+        if _is_name(piece) and isinstance(last, str) and plain(last) in english.ARTICLES:
+            # In "the Lazio region" the article belongs to the noun that follows.
+            is_modifier = not is_punctuation(following) and not _may_follow_name(following)
+            is_stray = plain(last) == "the" and not is_modifier and english.name_head(plain(piece)) not in article_heads
+            is_stray &= not (isinstance(piece, Form) and value_kind(piece.owner) is ValueKind.DATE)
+            if is_stray or plain(piece).split(" ")[0] in english.ARTICLES:
+                kept.pop()
+        elif not _is_name(piece) and _is_name(last) and plain(last).endswith(" " + plain(piece)):
             continue
         kept.append(piece)
     return kept
 
 
-def _with_fitting_articles(sentence: list[Piece], nouns: set[str]) -> list[Piece]:
+def _may_follow_name(piece: Piece) -> bool:
+    word = plain(piece).split(" ")[0]
+    return (
+        word in english.FUNCTION_WORDS or word in english.PRESENT or english.is_participle(word) or word in english.PAST
+    )
+
+
+def _with_fitting_leads(sentence: list[Piece], nouns: set[str]) -> list[Piece]:
+    """The word before a copy: "an apoapsis", "on 11 May 2001", "in 2001"."""
     mended = list(sentence)
     for index, (piece, following) in enumerate(zip(sentence, sentence[1:], strict=False)):
-        if isinstance(piece, str) and plain(piece) in ("a", "an") and isinstance(following, Form):
+        if not isinstance(piece, str) or not isinstance(following, Form):
+            continue
+        word = plain(piece)
+        if word in ("a", "an"):
             is_plural = following.owner in nouns and english.has_plural_head(following.text)
-            article = "the" if is_plural else english.indefinite_article(following.text)
-            mended[index] = article.capitalize() if index == 0 else article
+            word = "the" if is_plural else english.indefinite_article(following.text)
+        elif word in ("in", "on") and is_entity(following):
+            word = TIME_PREPOSITION.get(value_kind(following.owner), word)
+        if word != plain(piece):
+            mended[index] = word.capitalize() if index == 0 else word
     return mended
 
 
 def _with_verbs_agreeing(sentence: list[Piece], nouns: set[str]) -> list[Piece]:
-    """In "the genres of X are", the verb agrees with the predicate."""
+    """In "the genres of X are", the verb agrees with the predicate. It is past only for a past date."""
     mended = list(sentence)
     is_plural = None
     for index, piece in enumerate(sentence):
         if isinstance(piece, Form):
             if not is_entity(piece):
                 is_plural = english.has_plural_head(piece.text) if piece.owner in nouns else None
-        elif piece in _SINGULAR_AND_PLURAL and is_plural is not None:
-            mended[index], is_plural = _SINGULAR_AND_PLURAL[piece][is_plural], None
+        elif piece in ("is", "are", "was", "were") and is_plural is not None:
+            value = next((later.owner for later in sentence[index:] if isinstance(later, Form)), "")
+            forms = ("was", "were") if piece[0] == "w" and _is_past(value) else ("is", "are")
+            mended[index], is_plural = forms[is_plural], None
         elif plain(piece) not in ("of", "for", "the"):
             is_plural = None
     return mended
+
+
+def _is_past(value: str) -> bool:
+    date = datetime.date(int(value), 12, 31) if value_kind(value) is ValueKind.YEAR else parse_date(value)
+    return date is not None and date < datetime.date.today()

@@ -56,6 +56,12 @@ def test_a_false_incomplete_or_padded_text_is_refused(bundled, text):
 
 def test_agreement_is_mended(bundled):
     assert accepted(bundled, [("Tern 2", "apex", "4")], "Tern 2 has a apex of 4.") == "Tern 2 has an apex of 4."
+    assert (
+        accepted(bundled, SHIP[:1], "The shipwright of the Tern 2 was Bo Lin.") == "The shipwright of Tern 2 is Bo Lin."
+    )
+    for date, verb in (("2001-05-11", "was on"), ("2999-05-11", "is on")):
+        launch = accepted(bundled, [("Tern 2", "sea trial", date)], f"The sea trial of Tern 2 was in {date}.")
+        assert launch == f"The sea trial of Tern 2 {verb} {date}."
     sails = [("Tern 2", "sail", "jib"), ("Tern 2", "sail", "gaff")]
     assert accepted(bundled, sails, "The sails of Tern 2 is jib and gaff.") == "The sails of Tern 2 are jib and gaff."
 
