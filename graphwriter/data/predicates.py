@@ -84,7 +84,8 @@ def _verb_phrase(words: list[str], value: ValueKind) -> list[str] | None:
     if head in english.PAST or english.is_participle(head):
         if value in TIME_PREPOSITION:
             return _before_preposition([*words, TIME_PREPOSITION[value]], head)
-        return words if head in english.PAST and not _is_count(value) else None
+        is_tally = english.PAST.get(head) in ("win", "lose", "play", "draw")  # "won 7"
+        return words if head in english.PAST and (is_tally or not _is_count(value)) else None
     if english.is_present_tense(head) and not _is_count(value) and head not in english.NOUNS_FIRST:
         return words
     if english.GERUNDS.get(head) in ("star", "feature", "follow", "include", "use", "serve"):

@@ -24,7 +24,7 @@ def accept(pieces: list[Piece], group: Group, source: Source, codec: Codec) -> l
     limits = mention_limits(source)
     if mentions - limits or any(is_name and not mentions[is_name, owner] for is_name, owner in limits):
         return None
-    sentences = _sentences(_completed(pieces))
+    sentences = _sentences(_completed(pieces, {fact.shown.subject for fact in group}))
     if not all(_is_well_formed(sentence, source, codec) for sentence in sentences):
         return None
     stated = _attach(sentences, group, codec)
@@ -41,13 +41,17 @@ def _finished(sentence: list[Piece], facts: list[Fact], codec: Codec) -> Sentenc
     return Sentence(opening(render(sentence)), tuple(triple for fact in facts for triple in fact.triples))
 
 
-def _completed(pieces: list[Piece]) -> list[Piece]:
-    """Each entity whole at its first mention. Only the start of a name may stand for it after that."""
+def _completed(pieces: list[Piece], subjects: set[str]) -> list[Piece]:
+    """Each entity whole at its first mention. Only the start of a name may stand for it after that.
+
+    A subject may go without its qualifier, as in "Mercury (planet)". On a value that could be part of the fact.
+    """
     named: set[str] = set()
     completed: list[Piece] = []
     for piece in pieces:
         if isinstance(piece, Form) and is_entity(piece):
             may_shorten = piece.owner in named and piece.kind in (FormKind.UNQUALIFIED, FormKind.BEFORE_COMMA)
+            may_shorten |= piece.kind == FormKind.UNQUALIFIED and piece.owner in subjects
             if not is_complete(piece) and not may_shorten:
                 piece = Form(piece.owner, FormKind.FULL, piece.owner)
             named.add(piece.owner)

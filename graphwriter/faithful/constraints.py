@@ -31,6 +31,7 @@ class Licence:
             if not is_placeholder(entry):
                 self._ids.setdefault(entry.strip(GLUE), []).append(index)
         self._personal, self._impersonal = self._ids_of("who they their"), self._ids_of("it its which")
+        self._possessive = self._ids_of("'s ’s")
 
     def word_ids(self, source: Source) -> list[int]:
         lexicon, config = self.codec.lexicon, self.codec.config
@@ -51,6 +52,9 @@ class Licence:
         unsure = {triple.subject for triple in triples if isinstance(triple.predicate, Phrase)}
         if unsure:
             banned = self._personal | (self._impersonal if any(map(may_be_person, unsure)) else set())
+            # A possessive on a long or punctuated name is hard to read.
+            if not all(name.replace(" ", "").isalnum() and name.count(" ") < 4 for name in unsure):
+                banned |= self._possessive
             ids = [index for index in ids if index not in banned]
         return ids
 

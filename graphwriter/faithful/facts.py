@@ -72,5 +72,8 @@ def verbatim(triples: list[Triple], codec: Codec, phrase: str | None = None) -> 
         return Fact(Triple(first.subject, Phrase(phrase or first.predicate), "; ".join(values)), tuple(triples))
     text, is_verb = wording(first._replace(predicate=Phrase(phrase)) if phrase else first)
     if not is_verb:
+        is_count = len(values) == 1 and value_kind(first.object) is ValueKind.NUMBER and "." not in first.object
+        if is_count and english.has_plural_head(text) and not phrase:
+            text = f"number of {text}"
         text = "the " + (english.plural(text) if len(values) > 1 else text)
     return Fact(Triple(first.subject, Phrase(text), english.join_list(values)), tuple(triples))

@@ -7,7 +7,7 @@ predicate, and the rest are words in lower case.
 import re
 from functools import lru_cache
 
-from graphwriter.data.values import TIME_PREPOSITION, ValueKind
+from graphwriter.data.values import ValueKind
 
 _VALUE = r'{LEAD}(?:(?:the|a|an) )?(?:" )?{O} (?:" )?(?=$|[.,;]|and |which |whose |while )'
 # `grammar.mend` settles the tense and number afterwards.
@@ -23,14 +23,18 @@ _NOUN_FRAMES = (
     rf"{_OPENS}the {{L}} (?:of|for) (?:the )?{{S}} {_IS}{_VALUE}",
     rf"{_OWNS}{{L}} {_IS}{_VALUE}",
     rf"(?P<topic>{_OPENS}the ){{L}} {_IS}{_VALUE}",
-    rf"{_ACTS}{_HAS}the {{L}} {_VALUE}",
-    rf"{_OPENS}(?:the )?{{O}} {_IS}(?:the {{L}} (?:of|for) (?:the )?{{S}} (?!['’])|(?:the )?{{S}} ['’]s {{L}} )",
+    rf"{_OPENS}(?:the )?{{O}} (?:is|are) (?:the {{L}} (?:of|for) (?:the )?{{S}} (?!['’])|(?:the )?{{S}} ['’]s {{L}} )",
 )
 # "Has a length of 12" is plain, but "has a founder of Smith" reads as something else.
 _QUANTITY_FRAMES = (
-    rf"{_ACTS}{_HAS}(?:a|an|the) {{L}} of {_VALUE}",
+    rf"{_ACTS}{_HAS}(?:a|an) {{L}} of {_VALUE}",
     rf"(?P<continues>(?<=and )|(?<=, ))(?:a|an) {{L}} of {_VALUE}",
 )
+_NAME_FRAMES = (rf"{_ACTS}{_HAS}the {{L}} {_VALUE}",)
+_FRAMES_BY_KIND = {
+    **dict.fromkeys((ValueKind.NUMBER, ValueKind.MEASURE), _QUANTITY_FRAMES),
+    **dict.fromkeys((ValueKind.NAME, ValueKind.TERM), _NAME_FRAMES),
+}
 _RELATIVE_CLAUSE = re.compile(r"\b(?:which|who|whose|that|where) ")
 _NEW_SUBJECT = re.compile(
     r"\b(?:its|their) |(?:and|,) (?:the L\d+ (?:is|are|of|for)|(?:the )?E\d+ (?:is|was|has|L|['’]))"
@@ -40,9 +44,8 @@ _LIST_OF_HAS = re.compile(r"\bhas (?:\w+ L\d+ (?:of )?E\d+ (?:, |and )+)+$")
 
 @lru_cache(maxsize=1 << 12)
 def _compiled(subject: str, label: str, value: str, is_verb: bool, kind: ValueKind) -> list[re.Pattern[str]]:
-    is_quantity = kind not in (ValueKind.NAME, ValueKind.TERM)
-    lead = "" if is_verb else "(?:(?:on|in) )?" if kind in TIME_PREPOSITION else "(?:(?:called|named) )?"
-    frames = _VERB_FRAMES if is_verb else _NOUN_FRAMES + (_QUANTITY_FRAMES if is_quantity else ())
+    lead = "" if is_verb else "(?:(?:on|in) )?" if kind is ValueKind.DATE else "(?:(?:called|named) )?"
+    frames = _VERB_FRAMES if is_verb else _NOUN_FRAMES + _FRAMES_BY_KIND.get(kind, ())
     return [re.compile(frame.format(S=subject, L=label, O=value, LEAD=lead)) for frame in frames]
 
 

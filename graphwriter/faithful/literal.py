@@ -28,8 +28,6 @@ def _english_clause(fact: Fact) -> str:
         return f"{subject} {label} {value}"
     if is_flag or not is_plain_noun(label):
         return f'The "{label}" {"values" if len(fact.triples) > 1 else "value"} of {subject} {_copula(fact)} {value}'
-    if english.has_plural_head(label) and value_kind(value) is ValueKind.NUMBER:
-        return f"The number of {label} of {subject} is {value}"
     copula = "are" if english.has_plural_head(label) else _copula(fact)
     return f"The {label} of {subject} {copula} {value}"
 

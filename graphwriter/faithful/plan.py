@@ -22,10 +22,10 @@ def plan(facts: list[Fact]) -> list[Group]:
 
 
 def split(group: Group) -> list[Group]:
-    """Smaller groups, for a group of several facts whose text failed: by subject, or else in two."""
+    """Smaller groups, for a group of several facts whose text failed: without its last subject, or else in two."""
     stars = _stars(group)
     if len(stars) > 1:
-        return stars
+        return [*_components([fact for star in stars[:-1] for fact in star]), stars[-1]]
     bundles = _bundles(group)
     if len(bundles) == 1:
         return [[fact] for fact in group]

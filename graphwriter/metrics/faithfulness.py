@@ -47,7 +47,9 @@ def faithfulness(
         counts["found"] += len(found)
         counts["complete"] += len(found) == len(example.entities)
         counts["number"] += not set(_DIGITS.findall(text)) <= set(_DIGITS.findall(given))
-        counts["name"] += _invents_name(outside, set(map(fold, words(given))), name_words)
+        counts["name"] += _invents_name(
+            outside, set(map(fold, words(given))), name_words, is_cased=text != text.lower()
+        )
         counts["repeat"] += any(count > max(1, degrees[name]) for name, count in mentions.items())
         counts["sentences"] += max(1, len(_SENTENCE_END.findall(" ".join(outside))))
         counts["triples"] += len(example.triples)
@@ -91,8 +93,7 @@ def _name_words(examples: Sequence[Example]) -> set[str]:
     return {word for word, count in capitalised.items() if count > 9 * lower[word]}
 
 
-def _invents_name(tokens: list[str], given: set[str], name_words: set[str]) -> bool:
-    is_cased = any(token != token.lower() for token in tokens)
+def _invents_name(tokens: list[str], given: set[str], name_words: set[str], *, is_cased: bool) -> bool:
     for index, token in enumerate(tokens):
         if token.isalpha() and fold(token) not in given:
             # A copied name may have ended the sentence with its own full stop.
