@@ -6,6 +6,9 @@ import torch
 
 from graphwriter.errors import ConfigError
 
+# A CPU compiles a bf16 kernel for each new shape, which costs more than a narrow model's products do.
+_NARROWEST_FOR_CPU_BF16 = 384
+
 
 def pick_device(name: str | torch.device | None = None) -> torch.device:
     if name is None or name == "auto":
@@ -26,8 +29,10 @@ def has_bf16(device: torch.device) -> bool:
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
-def autocast(device: torch.device, precision: str) -> torch.autocast:
-    enabled = precision == "bf16" or (precision == "auto" and has_bf16(device))
+def autocast(device: torch.device, precision: str, *, width: int) -> torch.autocast:
+    """`width` is the model's."""
+    pays = has_bf16(device) and (device.type != "cpu" or width >= _NARROWEST_FOR_CPU_BF16)
+    enabled = precision == "bf16" or (precision == "auto" and pays)
     return torch.autocast(device.type, dtype=torch.bfloat16, enabled=enabled)
 
 

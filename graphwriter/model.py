@@ -14,6 +14,7 @@ from graphwriter.errors import ConfigError
 from graphwriter.nn.attention import Keys, by_graph
 from graphwriter.nn.blocks import embedding
 from graphwriter.nn.copy import CopyHead, Slots
+from graphwriter.nn.products import Linear, linear
 from graphwriter.text_model import Prediction
 
 # With `track_copies`, each node tells whether it was copied, and whether its anchor was. That
@@ -64,7 +65,7 @@ class GraphWriter(nn.Module):
             if config.copy != "none"
             else None
         )
-        self.unsaid = nn.Linear(config.dim, config.word_dim, bias=False) if features else None
+        self.unsaid = Linear(config.dim, config.word_dim, bias=False) if features else None
         self.dropout = nn.Dropout(config.dropout)
 
     @property
@@ -98,7 +99,7 @@ class GraphWriter(nn.Module):
                 inputs = inputs + unsaid
         decoded = self.decoder(self.dropout(inputs), state.carry, memory.keys, progress)
         table = self.words if self.output is None else self.output
-        logits = nn.functional.linear(decoded.outputs, table.weight, self.output_bias)
+        logits = linear(decoded.outputs, table.weight, self.output_bias)
         log_probs, gate, slot_probs = logits.log_softmax(-1, dtype=torch.float32), None, None
         if self.copy_head is not None:
             log_probs, gate, slot_probs = self.copy_head(decoded.outputs, log_probs, memory.slots, progress)

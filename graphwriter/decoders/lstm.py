@@ -1,5 +1,8 @@
 """LSTM decoders: stacked, which trains on whole texts at once, and with input feeding."""
 
+from collections.abc import Callable
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -7,6 +10,8 @@ from graphwriter.config import Config
 from graphwriter.decoders.base import DECODERS, Decoded, Decoder, Readers
 from graphwriter.device import in_fp32
 from graphwriter.nn.attention import Keys
+from graphwriter.nn.products import Linear, linear
+from graphwriter.nn.recurrent import StepMatrix
 
 
 @DECODERS.register("lstm")
@@ -21,11 +26,11 @@ class StackedLSTM(Decoder):
     def __init__(self, config: Config, *, banks: int, features: int) -> None:
         super().__init__()
         dim, layers = config.dim, range(config.decoder_layers)
-        self.project = nn.Linear(config.word_dim, dim) if config.word_dim != dim else nn.Identity()
-        self.initial = nn.Linear(dim, 2 * dim * len(layers))
+        self.project = Linear(config.word_dim, dim) if config.word_dim != dim else nn.Identity()
+        self.initial = Linear(dim, 2 * dim * len(layers))
         self.lstms = nn.ModuleList(nn.LSTM(dim, dim, batch_first=True) for _ in layers)
         self.readers = nn.ModuleList(Readers(config, banks=banks, features=features) for _ in layers)
-        self.mixers = nn.ModuleList(nn.Linear((1 + banks) * dim, dim) for _ in layers)
+        self.mixers = nn.ModuleList(Linear((1 + banks) * dim, dim) for _ in layers)
         self.norms = nn.ModuleList(nn.LayerNorm(dim) for _ in layers)
         self.query_norms = nn.ModuleList(nn.LayerNorm(dim) for _ in layers)
         self.dropout = nn.Dropout(config.dropout)
@@ -54,7 +59,9 @@ def _run_lstm(lstm: nn.Module, inputs: Tensor, hidden: Tensor, cell: Tensor) -> 
     with in_fp32(inputs.device):
         if inputs.shape[1] == 1:
             # The fused kernel repacks its weights on every call, which costs more than one step does.
-            hidden, cell = torch.lstm_cell(inputs[:, 0], (hidden, cell), *lstm.parameters())
+            of_input, of_hidden, input_bias, hidden_bias = lstm.parameters()
+            gates = linear(inputs[:, 0], of_input, input_bias) + linear(hidden, of_hidden, hidden_bias)
+            hidden, cell = _lstm_update(gates, cell)
             return hidden[:, None], hidden, cell
         outputs, (hidden, cell) = lstm(inputs, (hidden[None].contiguous(), cell[None].contiguous()))
     return outputs, hidden[0], cell[0]
@@ -72,15 +79,15 @@ class InputFeedingLSTM(Decoder):
         dim = config.dim
         self.coverage_weight = config.coverage_weight if banks else 0.0
         self.context_dim = banks * dim
-        self.initial = nn.Linear(dim, 2 * dim * config.decoder_layers)
+        self.initial = Linear(dim, 2 * dim * config.decoder_layers)
         # The words' share of the first layer's gates is one product for the whole text.
-        self.word_gates = nn.Linear(config.word_dim, 4 * dim)
+        self.word_gates = Linear(config.word_dim, 4 * dim)
         below = [self.context_dim] + [dim] * (config.decoder_layers - 1)
-        self.gates = nn.ModuleList(nn.Linear(width + dim, 4 * dim, bias=layer > 0) for layer, width in enumerate(below))
+        self.gates = nn.ModuleList(Linear(width + dim, 4 * dim, bias=layer > 0) for layer, width in enumerate(below))
         features += bool(self.coverage_weight)
         self.readers = nn.ModuleList([Readers(config, banks=banks, features=features)])
         self.output = nn.Sequential(
-            nn.Linear(dim + self.context_dim, dim), nn.Tanh(), nn.LayerNorm(dim), nn.Dropout(config.dropout)
+            Linear(dim + self.context_dim, dim), nn.Tanh(), nn.LayerNorm(dim), nn.Dropout(config.dropout)
         )
 
     def start(self, summary: Tensor) -> tuple[Tensor, ...]:
@@ -96,18 +103,20 @@ class InputFeedingLSTM(Decoder):
     ) -> Decoded:
         context, coverage, *states = carry
         outputs, attentions, penalties = [], [], []
+        projections = [_at_each_step(layer, inputs) for layer in self.gates]
+        banks = self.readers[0].for_steps(keys[0])  # type: ignore[operator]
         for step, word_gates in enumerate(self.word_gates(inputs).unbind(1)):
             hidden = context
-            for layer, project in enumerate(self.gates):
+            for layer, project in enumerate(projections):
                 gates = project(torch.cat([hidden, states[2 * layer]], dim=-1))
                 hidden, cell = _lstm_update(gates + word_gates if layer == 0 else gates, states[2 * layer + 1])
                 states[2 * layer : 2 * layer + 2] = hidden, cell
             seen = None if features is None else features[:, step : step + 1]
             if self.coverage_weight:
-                coverage = coverage.expand(-1, keys[0][0].bias.shape[-1])
+                coverage = coverage.expand(-1, banks[0].bias.shape[-1])
                 covered = coverage[:, None, :, None]
                 seen = covered if seen is None else torch.cat([seen, covered], dim=-1)
-            contexts, attention = self.readers[0](hidden[:, None], keys[0], seen)
+            contexts, attention = self.readers[0](hidden[:, None], banks, seen)
             if attention is not None:
                 context = torch.cat(contexts, dim=-1)[:, 0]
                 attentions.append(attention)
@@ -123,9 +132,16 @@ class InputFeedingLSTM(Decoder):
         )
 
 
+def _at_each_step(layer: Any, inputs: Tensor) -> Callable[[Tensor], Tensor]:
+    """A linear layer, made ready for every step of `inputs` [rows, steps, width]."""
+    if inputs.shape[1] == 1:
+        return layer
+    matrix = StepMatrix(layer.weight.T, rows=len(inputs))
+    return lambda states: states @ matrix if layer.bias is None else states @ matrix + layer.bias
+
+
 def _lstm_update(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
-    width = cell.shape[-1]
-    switches, candidate = gates.split([3 * width, width], dim=-1)
-    write, keep, show = switches.sigmoid().chunk(3, dim=-1)
-    cell = torch.addcmul(keep * cell.float(), write, candidate.tanh())
-    return show * cell.tanh(), cell
+    """The gates are in the order of `nn.LSTM`'s."""
+    write, keep, candidate, show = gates.chunk(4, dim=-1)
+    cell = torch.addcmul(keep.sigmoid() * cell.float(), write.sigmoid(), candidate.tanh())
+    return show.sigmoid() * cell.tanh(), cell

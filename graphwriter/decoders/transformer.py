@@ -7,6 +7,7 @@ from graphwriter.config import Config
 from graphwriter.decoders.base import DECODERS, Decoded, Decoder, Readers
 from graphwriter.nn.attention import Keys, split_heads
 from graphwriter.nn.blocks import FeedForward, sinusoids
+from graphwriter.nn.products import Linear
 
 
 class CausalAttention(nn.Module):
@@ -14,9 +15,9 @@ class CausalAttention(nn.Module):
         super().__init__()
         self.heads = heads
         self.norm = nn.LayerNorm(dim)
-        self.query = nn.Linear(dim, dim, bias=False)
-        self.key_value = nn.Linear(dim, 2 * dim, bias=False)
-        self.output = nn.Linear(dim, dim)
+        self.query = Linear(dim, dim, bias=False)
+        self.key_value = Linear(dim, 2 * dim, bias=False)
+        self.output = Linear(dim, dim)
 
     def forward(self, states: Tensor, cache: Tensor) -> tuple[Tensor, Tensor]:
         """cache: [rows, earlier steps, 2 * dim]"""
@@ -36,12 +37,12 @@ class TransformerDecoder(Decoder):
     def __init__(self, config: Config, *, banks: int, features: int) -> None:
         super().__init__()
         dim, layers = config.dim, range(config.decoder_layers)
-        self.project = nn.Linear(config.word_dim, dim)
-        self.initial = nn.Linear(dim, dim)
+        self.project = Linear(config.word_dim, dim)
+        self.initial = Linear(dim, dim)
         self.attentions = nn.ModuleList(CausalAttention(dim, heads=config.heads) for _ in layers)
         self.readers = nn.ModuleList(Readers(config, banks=banks, features=features) for _ in layers)
         self.reader_norms = nn.ModuleList(nn.LayerNorm(dim) for _ in layers if banks)
-        self.mixers = nn.ModuleList(nn.Linear(banks * dim, dim) for _ in layers if banks)
+        self.mixers = nn.ModuleList(Linear(banks * dim, dim) for _ in layers if banks)
         self.feed_forwards = nn.ModuleList(
             FeedForward(dim, ratio=config.feed_forward_ratio, dropout=config.dropout) for _ in layers
         )

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from graphwriter.encoders.base import ENCODERS
 from graphwriter.encoders.graph import GraphEncoder
 from graphwriter.nn.messages import Edges
+from graphwriter.nn.products import Linear
 
 
 class GATLayer(nn.Module):
@@ -13,7 +14,7 @@ class GATLayer(nn.Module):
 
     def __init__(self, dim: int, *, heads: int) -> None:
         super().__init__()
-        self.project = nn.Linear(dim, dim, bias=False)
+        self.project = Linear(dim, dim, bias=False)
         self.sender = nn.Parameter(nn.init.xavier_normal_(torch.empty(heads, dim // heads)))
         self.receiver = nn.Parameter(nn.init.xavier_normal_(torch.empty(heads, dim // heads)))
         self.bias = nn.Parameter(torch.zeros(dim))

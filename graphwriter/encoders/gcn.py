@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from graphwriter.encoders.base import ENCODERS
 from graphwriter.encoders.graph import GraphEncoder
 from graphwriter.nn.messages import Edges
+from graphwriter.nn.products import Linear
 
 
 class GCNLayer(nn.Module):
@@ -13,7 +14,7 @@ class GCNLayer(nn.Module):
 
     def __init__(self, dim: int) -> None:
         super().__init__()
-        self.project = nn.Linear(dim, dim)
+        self.project = Linear(dim, dim)
 
     def forward(self, edges: Edges, states: Tensor) -> Tensor:
         def degrees(ends: Tensor) -> Tensor:

@@ -7,6 +7,7 @@ from graphwriter.encoders.base import ENCODERS
 from graphwriter.encoders.graph import GraphEncoder
 from graphwriter.nn.blocks import embedding
 from graphwriter.nn.messages import Edges
+from graphwriter.nn.products import Linear
 
 
 class GraphTransformerLayer(nn.Module):
@@ -15,7 +16,7 @@ class GraphTransformerLayer(nn.Module):
     def __init__(self, dim: int, *, heads: int, role_bias: bool) -> None:
         super().__init__()
         self.heads = heads
-        self.query_key_value = nn.Linear(dim, 3 * dim, bias=False)
+        self.query_key_value = Linear(dim, 3 * dim, bias=False)
         # A wide start lets the heads begin on different kinds of neighbour.
         self.role_bias = embedding(len(EdgeRole), heads, std=1.0) if role_bias else None
 

@@ -9,6 +9,7 @@ from graphwriter.encoders.base import ENCODERS, Encoder, Encoding
 from graphwriter.nn.attention import Bank
 from graphwriter.nn.blocks import sinusoids
 from graphwriter.nn.phrases import mean_pool
+from graphwriter.nn.products import Linear
 
 
 @ENCODERS.register("lstm")
@@ -31,7 +32,7 @@ class TransformerEncoder(Encoder):
     def __init__(self, codec: Codec) -> None:
         super().__init__(codec)
         config = self.config
-        self.project = nn.Linear(config.word_dim, config.dim)
+        self.project = Linear(config.word_dim, config.dim)
         inner = config.feed_forward_ratio * config.dim
         self.layers = nn.ModuleList(
             nn.TransformerEncoderLayer(

@@ -6,6 +6,7 @@ from graphwriter.data.batch import Batch
 from graphwriter.data.codec import Codec
 from graphwriter.encoders.base import ENCODERS, Encoding
 from graphwriter.encoders.nodes import NodeEncoder
+from graphwriter.nn.products import Linear
 
 # The triples' vectors are concatenated into this many places. Later triples share them in turn.
 _PLACES = 8
@@ -18,8 +19,8 @@ class FeedForwardEncoder(NodeEncoder):
     def __init__(self, codec: Codec) -> None:
         super().__init__(codec)
         dim = self.config.dim
-        self.triple = nn.Sequential(nn.Linear(3 * dim, dim), nn.ReLU())
-        self.graph = nn.Linear(_PLACES * dim, dim)
+        self.triple = nn.Sequential(Linear(3 * dim, dim), nn.ReLU())
+        self.graph = Linear(_PLACES * dim, dim)
 
     def encode(self, batch: Batch) -> Encoding:
         parts = nn.functional.embedding(batch.triples, self.node_features(batch))

@@ -9,6 +9,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from graphwriter.nn.products import Linear
+from graphwriter.nn.recurrent import for_steps
+
 # Far below any real score, yet finite: a row with nothing to attend to gives no NaN.
 MASKED = -1e9
 
@@ -23,7 +26,8 @@ class Bank(NamedTuple):
 class Keys(NamedTuple):
     """A bank as one attention layer needs it, projected once for all steps.
 
-    keys, values: [graphs, heads, positions, width]; bias: [graphs, 1, 1, positions].
+    keys: [graphs, heads, width, positions], or for additive attention as the values are;
+    values: [graphs, heads, positions, width]; bias: [graphs, 1, 1, positions].
     """
 
     keys: Tensor
@@ -51,22 +55,26 @@ class DotAttention(nn.Module):
     def __init__(self, dim: int, *, heads: int, features: int = 0) -> None:
         super().__init__()
         self.heads = heads
-        self.query = nn.Linear(dim, dim, bias=False)
-        self.key_value = nn.Linear(dim, 2 * dim, bias=False)
-        self.feature_bias = nn.Linear(features, heads, bias=False) if features else None
+        self.query = Linear(dim, dim, bias=False)
+        self.key_value = Linear(dim, 2 * dim, bias=False)
+        self.feature_bias = Linear(features, heads, bias=False) if features else None
 
     def prepare(self, bank: Bank) -> Keys:
         # Padding has no value, so an empty bank, such as a missing title, gives a zero context.
         keys, values = (self.key_value(bank.states) * bank.mask[..., None]).chunk(2, dim=-1)
         keys = split_heads(keys, self.heads)
         values = split_heads(values, self.heads).contiguous()
-        return Keys((keys * keys.shape[-1] ** -0.5).contiguous(), values, mask_bias(bank.mask))
+        return Keys((keys * keys.shape[-1] ** -0.5).mT.contiguous(), values, mask_bias(bank.mask))
+
+    def for_steps(self, bank: Keys) -> Keys:
+        """The same bank, quicker to differentiate when it is read a step at a time."""
+        return bank._replace(keys=for_steps(bank.keys), values=for_steps(bank.values))
 
     def forward(self, states: Tensor, bank: Keys, features: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """[rows, steps, dim] -> the context, of that shape, and weights [rows, steps, heads, positions]."""
-        graphs = len(bank.keys)
+        graphs = len(bank.bias)
         queries = split_heads(by_graph(self.query(states), graphs), self.heads)
-        scores = queries @ bank.keys.transpose(-1, -2) + bank.bias
+        scores = queries @ bank.keys + bank.bias
         if self.feature_bias is not None and features is not None:
             scores = scores + self.feature_bias(by_graph(features, graphs)).permute(0, 3, 1, 2)
         weights = scores.softmax(-1)
@@ -79,22 +87,25 @@ class AdditiveAttention(nn.Module):
 
     def __init__(self, dim: int, *, features: int = 0) -> None:
         super().__init__()
-        self.query = nn.Linear(dim, dim)
-        self.key = nn.Linear(dim, dim, bias=False)
-        self.score = nn.Linear(dim, 1, bias=False)
-        self.feature_key = nn.Linear(features, dim, bias=False) if features else None
+        self.query = Linear(dim, dim)
+        self.key = Linear(dim, dim, bias=False)
+        self.score = Linear(dim, 1, bias=False)
+        self.feature_key = Linear(features, dim, bias=False) if features else None
 
     def prepare(self, bank: Bank) -> Keys:
         values = bank.states * bank.mask[..., None]
         return Keys(self.key(bank.states)[:, None], values[:, None], mask_bias(bank.mask))
 
+    def for_steps(self, bank: Keys) -> Keys:
+        return bank._replace(values=for_steps(bank.values))
+
     def forward(self, states: Tensor, bank: Keys, features: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        graphs = len(bank.keys)
+        graphs = len(bank.bias)
         hidden = by_graph(self.query(states), graphs)[:, :, None] + bank.keys
         if self.feature_key is not None and features is not None:
             hidden = hidden + self.feature_key(by_graph(features, graphs))
         # A sigmoid is tanh but for scales that the weights absorb and a shift that the softmax removes,
         # and is several times quicker on a CPU.
         weights = (4 * self.score(hidden.sigmoid_()).squeeze(-1) + bank.bias[:, 0]).softmax(-1)
-        context = weights.to(bank.values.dtype) @ bank.values[:, 0]
+        context = weights[:, None].to(bank.values.dtype) @ bank.values
         return context.reshape(states.shape), weights.reshape(*states.shape[:2], 1, -1)

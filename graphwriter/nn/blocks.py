@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from graphwriter.nn.products import Linear
+
 
 class FeedForward(nn.Module):
     """The second half of a block: normalise, two linear maps, and add to the input."""
@@ -11,9 +13,9 @@ class FeedForward(nn.Module):
         super().__init__()
         self.layers = nn.Sequential(
             nn.LayerNorm(dim),
-            nn.Linear(dim, ratio * dim),
+            Linear(dim, ratio * dim),
             nn.ReLU(inplace=True),
-            nn.Linear(ratio * dim, dim),
+            Linear(ratio * dim, dim),
             nn.Dropout(dropout),
         )
 

@@ -12,6 +12,7 @@ from graphwriter.data.vocabulary import PAD
 from graphwriter.device import in_fp32
 from graphwriter.nn.attention import MASKED, Bank, by_graph
 from graphwriter.nn.blocks import embedding
+from graphwriter.nn.products import Linear
 
 
 class Slots(NamedTuple):
@@ -40,10 +41,10 @@ class CopyHead(nn.Module):
         self.shares_words = shares_words
         self.form_scale = embedding(len(FormKind), dim, std=0.3)
         self.form_shift = embedding(len(FormKind), dim, std=0.3)
-        self.key = nn.Linear(dim, dim, bias=False)
-        self.input = nn.Linear(dim, word_dim, bias=False)
-        self.gate = nn.Linear(dim, 1)
-        self.feature_weights = nn.Linear(dim, features) if features else None
+        self.key = Linear(dim, dim, bias=False)
+        self.input = Linear(dim, word_dim, bias=False)
+        self.gate = Linear(dim, 1)
+        self.feature_weights = Linear(dim, features) if features else None
 
     def prepare(self, bank: Bank, batch: Batch) -> Slots:
         positions, kinds, slots = batch.pointers.unbind(-1)

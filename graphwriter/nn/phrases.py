@@ -1,5 +1,7 @@
 """A bidirectional LSTM over names, titles and linearised triples."""
 
+from contextlib import nullcontext
+
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
@@ -20,7 +22,8 @@ class PhraseEncoder(nn.Module):
         # The order is found on the host, where the lengths are, so that a GPU is never waited for.
         read, order = torch.tensor(lengths).clamp(min=1).sort(descending=True, stable=True)
         packed = pack_padded_sequence(embedded.index_select(0, order.to(ids.device)), read, batch_first=True)
-        with in_fp32(ids.device):
+        # Autocast would run cuDNN's LSTM in fp16, which needs loss scaling.
+        with nullcontext() if ids.is_cpu else in_fp32(ids.device):
             states, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
         return Bank(states.index_select(0, order.argsort().to(ids.device)), ids != PAD)
 

@@ -117,7 +117,7 @@ class Trainer:
             # cuDNN differentiates an LSTM only in training mode. Ours have no dropout of their own.
             for layer in phase.module.modules():
                 layer.training |= isinstance(layer, nn.RNNBase)
-        with autocast(self.generator.device, self.config.precision):
+        with autocast(self.generator.device, self.config.precision, width=self.config.dim):
             loss = self.team.loss(phase.module, lambda: weight * phase.loss(batch))
         parameters = [parameter for parameter in phase.module.parameters() if parameter.requires_grad]
         loss.backward(inputs=parameters)

@@ -72,7 +72,8 @@ def test_self_reference_and_repeats(bundled):
 def test_both_directions(bundled):
     text = bundled.generate([("Ann Roe", "mentor", "Bo Lin"), ("Bo Lin", "pupil", "Ann Roe")])
     assert re.search(
-        "(mentor of Ann Roe|Ann Roe, whose mentor) is Bo Lin|Ann Roe's mentor is Bo Lin|Bo Lin is the mentor of Ann Roe",
+        "(mentor of Ann Roe|Ann Roe, whose mentor) is Bo Lin"
+        "|Ann Roe's mentor is Bo Lin|Bo Lin is the mentor of Ann Roe",
         text,
     )
     assert re.search("pupil (of Bo Lin )?is Ann Roe|Ann Roe is the pupil of Bo Lin", text)

@@ -1,0 +1,68 @@
+"""Matrix products on oneDNN where that is quicker.
+
+torch gives a CPU's fp32 products to MKL, which runs at half of oneDNN's rate on AMD processors.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+# In multiplications. Below this, compiling a kernel for a new shape takes longer than it saves.
+_LARGE_PRODUCT = 30_000_000
+_LARGE_MATRIX = 200_000
+
+
+def _has_onednn(tensor: Tensor) -> bool:
+    return tensor.is_cpu and torch.backends.mkldnn.is_available() and torch.backends.mkldnn.enabled
+
+
+def _onednn_linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+
+
+def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`torch.nn.functional.linear`."""
+    is_large = inputs.numel() * len(weight) >= _LARGE_PRODUCT and inputs.dtype == weight.dtype == torch.float32
+    if is_large and _has_onednn(inputs) and not torch.is_autocast_enabled("cpu"):
+        return _Linear.apply(inputs, weight, bias)
+    return nn.functional.linear(inputs, weight, bias)
+
+
+class Linear(nn.Linear):
+    def forward(self, inputs: Tensor) -> Tensor:
+        return linear(inputs, self.weight, self.bias)
+
+
+class _Linear(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        context.save_for_backward(inputs, weight)
+        outputs = _onednn_linear(inputs, weight, bias)
+        # The kernel reshapes its result, and autograd forbids changing a function's view in place.
+        return outputs.detach()
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor | None]:
+        inputs, weight = context.saved_tensors
+        rows = gradient.flatten(0, -2)
+        of_bias = rows.sum(0) if context.needs_input_grad[2] else None
+        return linear(gradient, weight.T), outer_sum(rows, inputs.flatten(0, -2)), of_bias
+
+
+def outer_sum(left: Tensor, right: Tensor) -> Tensor:
+    """`left.mT @ right`: the sum of the outer products of their rows."""
+    if left.dim() > 2 or left.dtype != torch.float32:
+        return left.mT @ right
+    # oneDNN copies its first operand to transpose it, so that is the narrower one.
+    return linear(left.T, right.T) if left.shape[1] <= right.shape[1] else linear(right.T, left.T).T
+
+
+def multiplier(matrix: Tensor, *, rows: int) -> Callable[[Tensor], Tensor]:
+    """`inputs @ matrix` without gradients, for many inputs of `rows` rows. A large matrix is packed once."""
+    packs = matrix.dtype == torch.float32 or torch.cpu._is_avx512_bf16_supported()
+    if matrix.dim() == 2 and matrix.numel() >= _LARGE_MATRIX and _has_onednn(matrix) and packs:
+        packed = torch.ops.mkldnn._reorder_linear_weight(matrix.T, rows)
+        return lambda inputs: _onednn_linear(inputs, packed)
+    return lambda inputs: inputs @ matrix

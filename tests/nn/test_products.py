@@ -1,0 +1,39 @@
+"""The quicker products give autograd's values and gradients."""
+
+import pytest
+import torch
+
+from graphwriter.nn.products import linear
+from graphwriter.nn.recurrent import StepMatrix
+
+
+def assert_same(ours, theirs, leaves):
+    weights = torch.randn_like(ours)
+    found, expected = ([out, *torch.autograd.grad(out, leaves, weights)] for out in (ours, theirs))
+    torch.testing.assert_close(found, expected, rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.parametrize("shape", [(3, 5, 7), (40, 300, 700), (40, 700, 300)])
+@pytest.mark.parametrize("has_bias", [False, True])
+def test_linear(shape, has_bias):
+    torch.manual_seed(0)
+    rows, width, outputs = shape
+    leaves = [torch.randn(rows, 6, width), torch.randn(outputs, width) / width**0.5, torch.randn(outputs)]
+    leaves = [leaf.requires_grad_() for leaf in leaves[: 2 + has_bias]]
+    assert_same(linear(*leaves).tanh_(), torch.nn.functional.linear(*leaves).tanh(), leaves)
+
+
+@pytest.mark.parametrize("shape", [(6, 6), (500, 500), (3, 2, 6, 6)])
+def test_step_matrix(shape):
+    torch.manual_seed(0)
+    matrix = (torch.randn(shape) / shape[-1] ** 0.5).requires_grad_()
+    start = torch.randn(*shape[:-2], 4, shape[-1], requires_grad=True)
+
+    def run(factor):
+        states = [start]
+        for _ in range(5):
+            states.append((states[-1] @ factor).tanh())
+        # The last step leads nowhere, as after the end of a text.
+        return torch.stack(states[:-1])
+
+    assert_same(run(StepMatrix(matrix, rows=4)), run(matrix), [matrix, start])
