@@ -18,6 +18,8 @@ from graphwriter.metrics.overlap import paired_bootstrap
 from graphwriter.training.session import hold_out
 
 CORPORA = {"webnlg2017": "dev", "semeval2010": "test", "ske": "dev"}
+# Two of these pretrain. A smaller corpus gets more, since it has fewer updates in each.
+EPOCHS = {"webnlg2017": 3, "semeval2010": 4, "ske": 6}
 METHODS: dict[str, dict[str, Any]] = {
     "MLE": {"preset": "seq2seq"},
     "T2T": {"preset": "seq2seq", "objective": "t2t"},
@@ -136,7 +138,7 @@ def report(out: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--epochs", type=int, default=5, help="two of them pretrain")
+    parser.add_argument("--epochs", type=int, help=f"for every corpus, instead of {EPOCHS}")
     parser.add_argument("--corpora", nargs="*", choices=list(CORPORA), default=list(CORPORA))
     parser.add_argument("--methods", nargs="*", choices=list(METHODS), default=list(METHODS))
     parser.add_argument("--no-report", action="store_true", help="train only, as when sharing the work out")
@@ -144,7 +146,7 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("graphwriter").setLevel(logging.INFO)
     for corpus in arguments.corpora:
-        run_corpus(corpus, arguments.methods, arguments.out / corpus, arguments.epochs)
+        run_corpus(corpus, arguments.methods, arguments.out / corpus, arguments.epochs or EPOCHS[corpus])
     if not arguments.no_report:
         report(arguments.out)
 

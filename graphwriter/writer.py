@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 # Graphs are generated in chunks of about this many triples, which bounds the memory that a stream needs.
 _CHUNK_TRIPLES = 4000
+# Checked text cannot stop short of its facts, so it needs little reward for length.
+_CHECKED_LENGTH_PENALTY = 0.3
 
 
 class Writer:
@@ -74,9 +76,11 @@ class Writer:
             seed: Makes sampling repeatable.
             max_length: In ids. By default it follows from the graph's size and the training texts.
         """
+        checked = not raw and self.model.codec.lexicon.states_triples
+        if checked and length_penalty is None:
+            length_penalty = _CHECKED_LENGTH_PENALTY
         search = self._search(beam_size, length_penalty, sample=sample, temperature=temperature, max_length=max_length)
         wordings = read_phrases(phrases or {})
-        checked = not raw and self.model.codec.lexicon.states_triples
         if wordings and not checked:
             raise ConfigError("phrases apply to checked text, and this text would be raw")
         generator = None if seed is None else torch.Generator(self.model.device).manual_seed(seed)

@@ -4,7 +4,7 @@ A word can be explained by one of the graph's predicates ("born"), by one of its
 or by its category ("dish"). Only the first kind is safe to use about another subject.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,6 +25,8 @@ _ITERATIONS = 15
 _CAUTION = 10
 # A cue accounts for at least this many of a predicate's texts, and this share of them.
 _CUE_COUNT, _CUE_SHARE = 1.5, 0.015
+# A word's absence from other categories counts where they would have had it this often.
+_TOPICAL_EVIDENCE = 3
 _NEEDS_CUE_SHARE = 0.9
 _GENERAL_SUBJECTS = 5
 _ARTICLE_SHARE = 0.3
@@ -45,6 +47,7 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
     neutral |= {word for word in frequency if is_punctuation(word) and word in ",.;:()'’\"-，。、；：《》（）«»—"}
     ids = _common_word_ids(codec, texts)
     cues = _align(texts, {word for word in ids if word not in neutral and word not in _ASSERTING})
+    cues = _without_topical_words(texts, cues)
     value_kinds = {symbol: set(kinds) for symbol, kinds in before.value_kinds.items()}
     for view, _ in texts:
         for _, predicate, value in view.example.triples:
@@ -153,6 +156,25 @@ def _align(texts: Texts, content: set[str]) -> dict[str, set[str]]:
         if kind == "predicate":
             cues.setdefault(name, set()).add(spellings[pair % len(words)])
     return cues
+
+
+def _without_topical_words(texts: Texts, cues: dict[str, set[str]]) -> dict[str, set[str]]:
+    """A word that goes with a predicate in only one of its categories, as "dish" does, states the category."""
+    uses: dict[str, Counter[str | None]] = defaultdict(Counter)
+    together: dict[tuple[str, str], Counter[str | None]] = defaultdict(Counter)
+    for view, pieces in texts:
+        said = {plain(piece) for piece in pieces if isinstance(piece, str)}
+        for symbol in {predicate_symbol(triple.predicate) for triple in view.example.triples}:
+            uses[symbol][view.example.category] += 1
+            for word in said & cues.get(symbol, set()):
+                together[symbol, word][view.example.category] += 1
+
+    def is_topical(symbol: str, word: str) -> bool:
+        [(category, count), *others] = together[symbol, word].most_common()
+        expected = (uses[symbol].total() - uses[symbol][category]) * count / uses[symbol][category]
+        return expected >= _TOPICAL_EVIDENCE and sum(count for _, count in others) < 0.1 * expected
+
+    return {symbol: {word for word in words if not is_topical(symbol, word)} for symbol, words in cues.items()}
 
 
 def _needs_cue(texts: Texts, cues: dict[str, set[str]]) -> dict[str, bool]:

@@ -15,16 +15,20 @@ from graphwriter.faithful.facts import Fact
 from graphwriter.faithful.grammar import mend
 from graphwriter.faithful.literal import opening
 from graphwriter.faithful.plan import Group
+from graphwriter.faithful.pronouns import has_stray_relative, named, topics, without_gender
 
 _PAIRED = (("(", ")"), ("《", "》"), ("（", "）"), ("«", "»"))
 
 
 def accept(pieces: list[Piece], group: Group, source: Source, codec: Codec) -> list[Sentence] | None:
-    mentions = Counter((is_entity(piece), piece.owner) for piece in pieces if isinstance(piece, Form))
-    limits = mention_limits(source)
+    subjects = {fact.shown.subject for fact in group}
+    sentences = without_gender(_sentences(_completed(pieces, subjects)), subjects)
+    if sentences is None:
+        return None
+    forms = (piece for sentence in sentences for piece in sentence if isinstance(piece, Form))
+    mentions, limits = Counter((is_entity(form), form.owner) for form in forms), mention_limits(source)
     if mentions - limits or any(is_name and not mentions[is_name, owner] for is_name, owner in limits):
         return None
-    sentences = _sentences(_completed(pieces, {fact.shown.subject for fact in group}))
     if not all(_is_well_formed(sentence, source, codec) for sentence in sentences):
         return None
     stated = _attach(sentences, group, codec)
@@ -93,19 +97,13 @@ def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[li
     unstated = list(group)
     stated: list[list[Fact]] = []
     symbols: dict[tuple[bool, str], str] = {}
-    topic: str | None = None
 
     def symbol(is_name: bool, owner: str) -> str:
         return symbols.setdefault((is_name, owner), f"{'E' if is_name else 'L'}{len(symbols)}")
 
-    for sentence in sentences:
-        names = [piece.owner for piece in sentence if isinstance(piece, Form) and is_entity(piece)]
+    for sentence, topic in zip(sentences, topics(sentences, {fact.shown.subject for fact in group}), strict=True):
+        names = named(sentence)
         text = "".join((symbol(is_entity(p), p.owner) if isinstance(p, Form) else plain(p)) + " " for p in sentence)
-        subjects = {fact.shown.subject for fact in group}
-        if names and names[0] in subjects and plain(sentence[0]) not in english.PRONOUNS:
-            topic = names[0]
-        elif topic is None:
-            topic = next((name for name in names if name in subjects), None)
         facts = []
         for fact in unstated:
             subject, _, value = fact.shown
@@ -122,7 +120,9 @@ def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[li
             if holds:
                 facts.append(fact)
         used = {name for fact in facts for name in (fact.shown.subject, fact.shown.object)}
-        if not facts or not used >= set(names) or _lists_unlike_values(sentence, group):
+        if not facts or not used >= set(names):
+            return None
+        if _lists_unlike_values(sentence, group) or has_stray_relative(sentence, group):
             return None
         unstated = [fact for fact in unstated if fact not in facts]
         stated.append(facts)

@@ -16,6 +16,7 @@ from graphwriter.data.tokens import GLUE, Form, words
 from graphwriter.data.values import may_be_person
 from graphwriter.data.view import is_placeholder
 from graphwriter.data.vocabulary import END
+from graphwriter.faithful.pronouns import REPLACEABLE
 from graphwriter.model import take_rows
 from graphwriter.nn.attention import by_graph
 from graphwriter.text_model import Prediction, TextModel
@@ -30,13 +31,15 @@ class Licence:
         for index, entry in enumerate(codec.words.entries):
             if not is_placeholder(entry):
                 self._ids.setdefault(entry.strip(GLUE), []).append(index)
-        self._personal, self._impersonal = self._ids_of("who they their"), self._ids_of("it its which")
+        self._replaceable = self._ids_of(" ".join(REPLACEABLE)) if codec.lexicon.is_english else set()
+        self._personal = self._ids_of("who they their") | self._replaceable
+        self._impersonal = self._ids_of("it its which")
         self._possessive = self._ids_of("'s ’s")
 
     def word_ids(self, source: Source) -> list[int]:
         lexicon, config = self.codec.lexicon, self.codec.config
         own: list[str] = []
-        ids = [END, *lexicon.neutral, *self.codec.placeholder_ids.values()]
+        ids = [END, *lexicon.neutral, *self._replaceable, *self.codec.placeholder_ids.values()]
         for triple in source.view.example.triples:
             # "The airport" may stand for a subject whose name ends in that word.
             noun = triple.subject.rpartition(" ")[2].lower()

@@ -20,7 +20,7 @@ def _is_name(piece: Piece) -> bool:
 
 
 def _without_stray_words(sentence: list[Piece], article_heads: Collection[str]) -> list[Piece]:
-    """Not "the The Hobbit", "in the Norway" or "the 2011 season season"."""
+    """Not "the The Hobbit", "in the Norway", "the 2011 season season" or "Oslo, Norway, Norway"."""
     kept: list[Piece] = []
     for piece, following in zip(sentence, [*sentence[1:], "."], strict=True):
         last = kept[-1] if kept else "."
@@ -31,10 +31,26 @@ def _without_stray_words(sentence: list[Piece], article_heads: Collection[str]) 
             is_stray &= not (isinstance(piece, Form) and value_kind(piece.owner) is ValueKind.DATE)
             if is_stray or plain(piece).split(" ")[0] in english.ARTICLES:
                 kept.pop()
-        elif not _is_name(piece) and _is_name(last) and plain(last).endswith(" " + plain(piece)):
+        elif (
+            not _is_name(piece)
+            and _is_name(last)
+            and plain(last).endswith(" " + plain(piece))
+            or plain(piece) == "."
+            and _is_name(last)
+            and plain(last).endswith(("!", "?"))
+        ):
+            continue
+        elif _is_name(piece) and _repeats_place(kept, piece):
+            kept.pop()
             continue
         kept.append(piece)
     return kept
+
+
+def _repeats_place(before: list[Piece], name: Piece) -> bool:
+    if len(before) < 2 or not _is_name(before[-2]):
+        return False
+    return plain(before[-1]) in (",", "in") and plain(before[-2]).endswith(", " + plain(name))
 
 
 def _may_follow_name(piece: Piece) -> bool:

@@ -4,7 +4,7 @@ from torch import Tensor
 
 from graphwriter.data.batch import Batch
 from graphwriter.model import GraphWriter
-from graphwriter.objectives.base import OBJECTIVES, own_samples
+from graphwriter.objectives.base import OBJECTIVES, GuidedObjective, own_samples
 from graphwriter.objectives.losses import likelihood_loss
 from graphwriter.objectives.t2t import T2T, wider_model
 
@@ -17,7 +17,7 @@ class CoT(T2T):
         self.helper = wider_model(generator, 2.0)
 
     def trains_helper(self, generator: GraphWriter, epoch: int) -> bool:
-        return True
+        return GuidedObjective.trains_helper(self, generator, epoch)
 
     def helper_loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
         samples = own_samples(generator, batch)

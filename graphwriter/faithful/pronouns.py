@@ -1,0 +1,66 @@
+"""What the pronouns of a text will be read as."""
+
+from graphwriter.data import english
+from graphwriter.data.forms import FormKind, is_entity
+from graphwriter.data.tokens import GLUE, Form, Piece, plain
+from graphwriter.data.values import may_be_person
+from graphwriter.faithful.plan import Group
+
+# A search that may not write these loses its thread, so it writes them and they are replaced afterwards.
+REPLACEABLE = ("he", "she", "his")
+
+
+def named(pieces: list[Piece]) -> list[str]:
+    return [piece.owner for piece in pieces if isinstance(piece, Form) and is_entity(piece)]
+
+
+def topics(sentences: list[list[Piece]], subjects: set[str]) -> list[str | None]:
+    """For each sentence, the subject that the latest sentence to open with one was about."""
+    found: list[str | None] = []
+    topic = None
+    for sentence in sentences:
+        names = named(sentence)
+        if names and names[0] in subjects and plain(sentence[0]) not in {*english.PRONOUNS, *REPLACEABLE}:
+            topic = names[0]
+        elif topic is None:
+            topic = next((name for name in names if name in subjects), None)
+        found.append(topic)
+    return found
+
+
+def without_gender(sentences: list[list[Piece]], subjects: set[str]) -> list[list[Piece]] | None:
+    """The topic's name in place of "he" and "she", which the graph does not tell apart. None if it is no person."""
+    replaced: list[list[Piece]] = []
+    for sentence, topic in zip(sentences, topics(sentences, subjects), strict=True):
+        pieces: list[Piece] = []
+        for piece in sentence:
+            if isinstance(piece, Form) or plain(piece) not in REPLACEABLE:
+                pieces.append(piece)
+            elif topic is None or not may_be_person(topic):
+                return None
+            elif plain(piece) == "his":
+                pieces += [Form(topic, FormKind.FULL, topic), GLUE + "'s"]
+            elif not pieces and replaced and _is_one_clause_about(replaced[-1], topic):
+                pieces = [*replaced.pop()[:-1], "and"]
+            elif pieces[-1:] != ["and"] or not _is_one_clause_about(pieces[:-1], topic):
+                pieces.append(Form(topic, FormKind.FULL, topic))
+        replaced.append(pieces)
+    return replaced
+
+
+def _is_one_clause_about(pieces: list[Piece], topic: str) -> bool:
+    """Then "and" can add a verb to it, and the name need not be said again."""
+    said = {plain(piece) for piece in pieces if isinstance(piece, str)}
+    return named(pieces[:1]) == [topic] and said.isdisjoint({"and", "'s", *english.RELATIVES})
+
+
+def has_stray_relative(sentence: list[Piece], group: Group) -> bool:
+    """Whether "A, which ... B" joins two entities that no fact joins."""
+    joined = {frozenset((fact.shown.subject, fact.shown.object)) for fact in group}
+    pieces = [piece for piece in sentence if plain(piece) != ","]
+    return any(
+        frozenset((before[0], after[0])) not in joined
+        for index, piece in enumerate(pieces)
+        if piece in ("which", "who", "whose")
+        if (before := named(pieces[index - 1 : index])) and (after := named(pieces[index:]))
+    )
