@@ -21,5 +21,5 @@ def title_alone(example):
 
 for name, view in (("graph and title", lambda example: example), ("title alone", title_alone)):
     writer = gw.train(list(map(view, train)), preset="graphwriter", epochs=4, batch_size=16, **size)
-    print(name, writer.evaluate(list(map(view, test)), metrics=["bleu"])["bleu"])
+    print(name, writer.evaluate(list(map(view, test)), metrics=["bleu"], beam_size=1)["bleu"])
     print(writer.generate(view(test[0])))

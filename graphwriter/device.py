@@ -22,6 +22,11 @@ def pick_device(name: str | torch.device | None = None) -> torch.device:
     return device
 
 
+def send(tensor: torch.Tensor, device: torch.device | str) -> torch.Tensor:
+    """From the host, without waiting for the device to finish its earlier work."""
+    return tensor.to(device, non_blocking=tensor.is_cpu)
+
+
 def has_bf16(device: torch.device) -> bool:
     """In hardware. Emulated bf16 is slower than fp32."""
     if device.type == "cuda":

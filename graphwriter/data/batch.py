@@ -14,6 +14,7 @@ from torch import Tensor
 from graphwriter.data.codec import Codec, Source
 from graphwriter.data.graph import join_structures
 from graphwriter.data.vocabulary import END, PAD, START, UNKNOWN
+from graphwriter.device import send
 
 
 class Pair(NamedTuple):
@@ -66,7 +67,8 @@ class Batch:
         return len(self.roots)
 
     def to(self, device: torch.device | str) -> "Batch":
-        moved: dict[str, Any] = {name: part.to(device) for name, part in vars(self).items() if isinstance(part, Tensor)}
+        tensors = {name: part for name, part in vars(self).items() if isinstance(part, Tensor)}
+        moved: dict[str, Any] = {name: send(part, device) for name, part in tensors.items()}
         return dataclasses.replace(self, **moved)
 
 

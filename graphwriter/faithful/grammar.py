@@ -31,20 +31,17 @@ def _without_stray_words(sentence: list[Piece], article_heads: Collection[str]) 
             is_stray &= not (isinstance(piece, Form) and value_kind(piece.owner) is ValueKind.DATE)
             if is_stray or plain(piece).split(" ")[0] in english.ARTICLES:
                 kept.pop()
-        elif (
-            not _is_name(piece)
-            and _is_name(last)
-            and plain(last).endswith(" " + plain(piece))
-            or plain(piece) == "."
-            and _is_name(last)
-            and plain(last).endswith(("!", "?"))
-        ):
+        elif not _is_name(piece) and _is_name(last) and _ends_with(plain(last), plain(piece)):
             continue
         elif _is_name(piece) and _repeats_place(kept, piece):
             kept.pop()
             continue
         kept.append(piece)
     return kept
+
+
+def _ends_with(name: str, word: str) -> bool:
+    return name.endswith(("!", "?")) if word == "." else name.endswith(" " + word)
 
 
 def _repeats_place(before: list[Piece], name: Piece) -> bool:

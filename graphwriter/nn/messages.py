@@ -11,7 +11,7 @@ import dgl
 import torch
 from torch import Tensor
 
-from graphwriter.device import in_fp32
+from graphwriter.device import in_fp32, send
 
 
 class Edges(ABC):
@@ -24,8 +24,8 @@ class Edges(ABC):
     def __init__(self, graph: dgl.DGLGraph, device: torch.device) -> None:
         self.graph = graph
         self.nodes = graph.num_nodes()
-        self.senders, self.receivers = (ends.to(device) for ends in graph.edges())
-        self.roles = graph.edata["role"].to(device)
+        self.senders, self.receivers = (send(ends, device) for ends in graph.edges())
+        self.roles = send(graph.edata["role"], device)
 
     @abstractmethod
     def dot(self, sent: Tensor, received: Tensor) -> Tensor:

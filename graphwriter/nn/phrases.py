@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from graphwriter.data.vocabulary import PAD
-from graphwriter.device import in_fp32
+from graphwriter.device import in_fp32, send
 from graphwriter.nn.attention import Bank
 
 
@@ -21,11 +21,11 @@ class PhraseEncoder(nn.Module):
         # Packing refuses an empty phrase, so that reads one padding word, which the mask then hides.
         # The order is found on the host, where the lengths are, so that a GPU is never waited for.
         read, order = torch.tensor(lengths).clamp(min=1).sort(descending=True, stable=True)
-        packed = pack_padded_sequence(embedded.index_select(0, order.to(ids.device)), read, batch_first=True)
+        packed = pack_padded_sequence(embedded.index_select(0, send(order, ids.device)), read, batch_first=True)
         # Autocast would run cuDNN's LSTM in fp16, which needs loss scaling.
         with nullcontext() if ids.is_cpu else in_fp32(ids.device):
             states, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
-        return Bank(states.index_select(0, order.argsort().to(ids.device)), ids != PAD)
+        return Bank(states.index_select(0, send(order.argsort(), ids.device)), ids != PAD)
 
 
 def mean_pool(bank: Bank) -> Tensor:

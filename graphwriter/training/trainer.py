@@ -7,8 +7,11 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain, pairwise
+from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -27,6 +30,7 @@ logger = logging.getLogger("graphwriter")
 # Reading a loss makes the host wait for a GPU, so losses are read in groups.
 _STEPS_BETWEEN_READS = 20
 
+_Loaded = TypeVar("_Loaded")
 Validator = Callable[[GraphWriter], dict[str, float]]
 
 
@@ -79,15 +83,13 @@ class Trainer:
         """Returns whether the epoch reached its end."""
         progress, started = self.progress, time.perf_counter()
         plan = self.data.plan(progress.epoch)
+        first, end = progress.epoch * len(plan), (progress.epoch + 1) * len(plan)
         title = f"epoch {progress.epoch + 1}/{self.config.epochs}"
         hidden = None if self.progress_bar else True
         with tqdm(desc=title, total=len(plan), initial=progress.step, leave=False, disable=hidden) as bar:
-            while progress.step < len(plan):
-                step = progress.epoch * len(plan) + progress.step
-                seed = self.config.seed * 1_000_003 + step + 1
-                seed_torch(seed * self.team.size + self.team.rank, self.generator.device)
-                items, weight = self.team.share(plan[progress.step], self.data.tokens)
-                batch = self.data.batch(items, seed=seed).to(self.generator.device)
+            for step, batch, weight in _one_ahead(partial(self._load, plan), range(first + progress.step, end)):
+                seed_torch(self._seed(step) * self.team.size + self.team.rank, self.generator.device)
+                batch = batch.to(self.generator.device)
                 rate = self._learning_rate(step, self.config.epochs * len(plan))
                 for phase in self.objective.phases(self.generator, epoch=progress.epoch, step=step):
                     self.update(phase, batch, rate=rate, weight=weight)
@@ -101,6 +103,14 @@ class Trainer:
         self._read_losses()
         progress.seconds += time.perf_counter() - started
         return progress.step == len(plan)
+
+    def _seed(self, step: int) -> int:
+        return self.config.seed * 1_000_003 + step + 1
+
+    def _load(self, plan: list[list[int]], step: int) -> tuple[int, Batch, float]:
+        """The step, this process's part of its batch, and that part's weight."""
+        items, weight = self.team.share(plan[step % len(plan)], self.data.tokens)
+        return step, self.data.batch(items, seed=self._seed(step)), weight
 
     def _learning_rate(self, step: int, steps: int) -> float:
         config = self.config
@@ -193,6 +203,13 @@ class Trainer:
         for name, state in states.items():
             optimiser = self._optimiser(name)
             optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
+
+
+def _one_ahead(load: Callable[[int], _Loaded], steps: range) -> Iterator[_Loaded]:
+    """Each step's `load`, which a thread runs during the step before."""
+    with ThreadPoolExecutor(max_workers=1) as thread:
+        for loading, _ in pairwise(chain((thread.submit(load, step) for step in steps), [None])):
+            yield loading.result()  # type: ignore[union-attr]
 
 
 def _quality(record: dict[str, float]) -> tuple[float, float]:
