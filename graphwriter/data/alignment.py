@@ -12,10 +12,11 @@ import numpy as np
 from graphwriter.data import english
 from graphwriter.data.codec import Codec, predicate_symbol
 from graphwriter.data.forms import is_entity
+from graphwriter.data.leads import learn_leads
 from graphwriter.data.lexicon import Lexicon
 from graphwriter.data.predicates import wording
 from graphwriter.data.tokens import GLUE, Form, Piece, ends_sentence, is_punctuation, plain
-from graphwriter.data.values import value_kind
+from graphwriter.data.values import may_be_person, value_kind
 from graphwriter.data.view import View, is_placeholder
 
 Texts = Sequence[tuple[View, list[Piece]]]
@@ -67,6 +68,8 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
         cues={symbol: word_ids(cues.get(symbol, set()), before.cues.get(symbol, [])) for symbol in value_kinds},
         needs_cue=before.needs_cue | _needs_cue(texts, cues),
         general=sorted({*before.general, *_general_predicates(texts)}),
+        leads=learn_leads(texts, before.leads),
+        personal=sorted(_personal_predicates(texts, before)),
         article_heads=sorted({*before.article_heads, *_article_heads(texts)}),
         value_kinds={symbol: sorted(kinds) for symbol, kinds in value_kinds.items()},
     )
@@ -81,6 +84,12 @@ def _general_predicates(texts: Texts) -> list[str]:
             categories.setdefault(predicate_symbol(predicate), set()).add(view.example.category)
     fewest = min(2, len({view.example.category for view, _ in texts}))
     return [p for p in subjects if len(subjects[p]) >= _GENERAL_SUBJECTS and len(categories[p]) >= fewest]
+
+
+def _personal_predicates(texts: Texts, before: Lexicon) -> set[str]:
+    subjects = {(predicate_symbol(p), s) for view, _ in texts for s, p, _ in view.example.triples}
+    new = {symbol for symbol, _ in subjects if symbol not in before.value_kinds}
+    return {*before.personal, *new} - {symbol for symbol, subject in subjects if not may_be_person(subject)}
 
 
 def _article_heads(texts: Texts) -> list[str]:

@@ -59,7 +59,7 @@ def _wording(predicate: str, value: ValueKind) -> Wording:
         return Wording(" ".join(verb_phrase), is_verb=True)
     while len(words) > 1 and words[0] in english.POSSESSIVES | english.ARTICLES:
         del words[0]
-    return Wording(" ".join(words), is_verb=False)
+    return Wording(" ".join(words).replace("( ", "(").replace(" )", ")"), is_verb=False)
 
 
 def _verb_phrase(words: list[str], value: ValueKind) -> list[str] | None:
@@ -78,7 +78,11 @@ def _verb_phrase(words: list[str], value: ValueKind) -> list[str] | None:
     if last != head:
         states_more = words[1] in english.PREPOSITIONS | english.ARTICLES and words[1] != "of"
         is_event = head in english.PAST and last not in ("date", "year", "time", "day")
-        if is_event and value in TIME_PREPOSITION and (states_more or head.endswith("ed")):
+        if (
+            is_event
+            and value in TIME_PREPOSITION
+            and (states_more or head.endswith("ed") or not english.is_participle(head))
+        ):
             return _before_preposition([*words, TIME_PREPOSITION[value]], head)
         return words if english.is_present_tense(head) and states_more and not _is_count(value) else None
     if head in english.PAST or english.is_participle(head):

@@ -5,6 +5,7 @@ from collections import Counter
 from graphwriter.data import english
 from graphwriter.data.codec import Codec, Source, predicate_symbol, render
 from graphwriter.data.forms import FormKind, is_complete, is_entity
+from graphwriter.data.leads import leads, roles
 from graphwriter.data.predicates import wording
 from graphwriter.data.tokens import GLUE, Form, Piece, ends_sentence, is_punctuation, plain, words
 from graphwriter.data.values import value_kind
@@ -30,6 +31,8 @@ def accept(pieces: list[Piece], group: Group, source: Source, codec: Codec) -> l
     if mentions - limits or any(is_name and not mentions[is_name, owner] for is_name, owner in limits):
         return None
     if not all(_is_well_formed(sentence, source, codec) for sentence in sentences):
+        return None
+    if any(_has_wrong_lead(sentence, group, codec) for sentence in sentences):
         return None
     stated = _attach(sentences, group, codec)
     if stated is None:
@@ -92,6 +95,16 @@ def _is_well_formed(sentence: list[Piece], source: Source, codec: Codec) -> bool
     return opens and ends_sentence(last[-1]) and not dangles and len(sentence) > 2
 
 
+def _has_wrong_lead(sentence: list[Piece], group: Group, codec: Codec) -> bool:
+    """Whether words such as "born in" lead to a name in a role that training never gave them."""
+    held, usual = roles(fact.shown for fact in group), codec.lexicon.leads
+    # Frames already fix where the arguments of a verbatim fact stand.
+    framed = {name for fact in group if fact.is_verbatim for name in (fact.shown.subject, fact.shown.object)}
+    return any(
+        name not in framed and held[name].isdisjoint(usual[lead]) for lead, name in leads(sentence) if lead in usual
+    )
+
+
 def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[list[Fact]] | None:
     """The facts that each sentence states. None if a fact is left over, or a sentence states nothing new."""
     unstated = list(group)
@@ -116,13 +129,17 @@ def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[li
             else:
                 stands_together = {subject, value} <= {*names, topic} and (subject in names or value in names)
                 holds = stands_together and _is_cued(fact, sentence, codec)
-                holds = holds and (subject != value or names.count(value) > 1)
+                # One pair of names cannot show a fact and also one in the other direction.
+                is_mutual = subject == value or any(other.shown[::2] == (value, subject) for other in facts)
+                holds = holds and (not is_mutual or names.count(value) > 1)
             if holds:
                 facts.append(fact)
         used = {name for fact in facts for name in (fact.shown.subject, fact.shown.object)}
         if not facts or not used >= set(names):
             return None
         if _lists_unlike_values(sentence, group) or has_stray_relative(sentence, group):
+            return None
+        if any(fact.is_verbatim for fact in facts) and frames.shares_wrong_subject(text):
             return None
         unstated = [fact for fact in unstated if fact not in facts]
         stated.append(facts)

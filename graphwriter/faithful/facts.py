@@ -7,7 +7,7 @@ from graphwriter.data import english
 from graphwriter.data.codec import Codec, predicate_symbol
 from graphwriter.data.example import Triple
 from graphwriter.data.predicates import Phrase, wording
-from graphwriter.data.values import ValueKind, value_kind
+from graphwriter.data.values import ValueKind, may_be_person, value_kind
 
 # The model words up to this many values of a familiar predicate itself. More become a list.
 _MOST_SEPARATE_VALUES = 3
@@ -48,7 +48,7 @@ def gather_facts(triples: tuple[Triple, ...], codec: Codec, phrases: Mapping[str
     for (_, predicate, _, _), members in alike.items():
         phrase = phrases.get(predicate_symbol(predicate))
         is_learned = all(is_familiar(triple, codec) for triple in members)
-        is_learned &= not is_foreign or predicate_symbol(predicate) in codec.lexicon.general
+        is_learned &= not is_foreign or _travels(members[0], codec)
         if is_learned and not phrase and len(members) <= _MOST_SEPARATE_VALUES:
             facts += [Fact(triple, (triple,)) for triple in members]
         else:
@@ -63,6 +63,12 @@ def is_familiar(triple: Triple, codec: Codec) -> bool:
     seen = codec.lexicon.value_kinds.get(predicate_symbol(triple.predicate), ())
     kind = value_kind(triple.object)
     return any(kind in kinds and not kinds.isdisjoint(seen) for kinds in _LIKE_KINDS)
+
+
+def _travels(triple: Triple, codec: Codec) -> bool:
+    """Whether its learned wording is safe in a graph from another domain."""
+    symbol, lexicon = predicate_symbol(triple.predicate), codec.lexicon
+    return symbol in lexicon.general and (symbol not in lexicon.personal or may_be_person(triple.subject))
 
 
 def verbatim(triples: list[Triple], codec: Codec, phrase: str | None = None) -> Fact:

@@ -40,6 +40,15 @@ _NEW_SUBJECT = re.compile(
     r"\b(?:its|their) |(?:and|,) (?:the L\d+ (?:is|are|of|for)|(?:the )?E\d+ (?:is|was|has|L|['’]))"
 )
 _LIST_OF_HAS = re.compile(r"\bhas (?:\w+ L\d+ (?:of )?E\d+ (?:, |and )+)+$")
+_OF_A_PREDICATE = re.compile(
+    r"(?:the L\d+ (?:(?:of|for) (?:the )?E\d+ )?|(?:(?:the )?E\d+ ['’]s|its) L\d+ )"
+    rf"{_IS}(?:\w+ )?E\d+ (?:, )?and (?:also )?(?:has|have|is|are|was|were) "
+)
+
+
+def shares_wrong_subject(sentence: str) -> bool:
+    """In "the mayor of X is Y and has Z", it is the mayor who has Z."""
+    return _OF_A_PREDICATE.match(sentence) is not None
 
 
 @lru_cache(maxsize=1 << 12)

@@ -5,14 +5,25 @@ from collections.abc import Collection
 
 from graphwriter.data import english
 from graphwriter.data.forms import is_entity
-from graphwriter.data.tokens import Form, Piece, is_punctuation, plain
+from graphwriter.data.tokens import GLUE, Form, Piece, is_punctuation, plain
 from graphwriter.data.values import TIME_PREPOSITION, ValueKind, parse_date, value_kind
 
 
 def mend(sentence: list[Piece], *, nouns: set[str], article_heads: Collection[str]) -> list[Piece]:
     """`nouns` are the predicates that the sentence states word for word, as nouns."""
     sentence = _without_stray_words(sentence, article_heads)
-    return _with_verbs_agreeing(_with_fitting_leads(sentence, nouns), nouns)
+    return _with_commas(_with_verbs_agreeing(_with_fitting_leads(sentence, nouns), nouns), nouns)
+
+
+def _with_commas(sentence: list[Piece], nouns: set[str]) -> list[Piece]:
+    """In a run of clauses such as "and the height is 2", only the last keeps its "and"."""
+    links = [
+        index
+        for index, (link, article, label) in enumerate(zip(sentence, sentence[1:], sentence[2:], strict=False))
+        if link == "and" and article in ("the", "its") and isinstance(label, Form) and label.owner in nouns
+    ]
+    spare = {index for index in links[:-1] if _is_name(sentence[index - 1])}
+    return [GLUE + "," if index in spare else piece for index, piece in enumerate(sentence)]
 
 
 def _is_name(piece: Piece) -> bool:
@@ -31,9 +42,9 @@ def _without_stray_words(sentence: list[Piece], article_heads: Collection[str]) 
             is_stray &= not (isinstance(piece, Form) and value_kind(piece.owner) is ValueKind.DATE)
             if is_stray or plain(piece).split(" ")[0] in english.ARTICLES:
                 kept.pop()
-        elif not _is_name(piece) and _is_name(last) and _ends_with(plain(last), plain(piece)):
+        if not _is_name(piece) and _is_name(last) and _ends_with(plain(last), plain(piece)):
             continue
-        elif _is_name(piece) and _repeats_place(kept, piece):
+        if _is_name(piece) and _repeats_place(kept, piece):
             kept.pop()
             continue
         kept.append(piece)

@@ -36,7 +36,7 @@ def without_gender(sentences: list[list[Piece]], subjects: set[str]) -> list[lis
         for piece in sentence:
             if isinstance(piece, Form) or plain(piece) not in REPLACEABLE:
                 pieces.append(piece)
-            elif topic is None or not may_be_person(topic):
+            elif topic is None or not may_be_person(topic) or (piece == "his" and topic in named(pieces)):
                 return None
             elif plain(piece) == "his":
                 pieces += [Form(topic, FormKind.FULL, topic), GLUE + "'s"]

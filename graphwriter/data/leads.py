@@ -1,0 +1,52 @@
+"""The words that lead up to a name, and the roles in a graph that they go with."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from graphwriter.data import english
+from graphwriter.data.codec import predicate_symbol
+from graphwriter.data.example import Triple
+from graphwriter.data.forms import is_entity
+from graphwriter.data.tokens import Form, Piece, is_punctuation, plain
+from graphwriter.data.view import View
+
+# A lead is judged once it has been seen this often. It goes with a role if it opens this share of its mentions.
+_FEWEST_USES = 8
+_ROLE_SHARE = 0.01
+
+
+def roles(triples: Iterable[Triple]) -> dict[str, set[str]]:
+    """For each entity, the predicates that it is the object (>) or the subject (<) of."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for subject, predicate, value in triples:
+        found[subject].add(predicate_symbol(predicate, "<"))
+        found[value].add(predicate_symbol(predicate, ">"))
+    return found
+
+
+def leads(pieces: list[Piece]) -> Iterator[tuple[str, str]]:
+    """Each entity that follows a telling word and a function word, such as "born in", with those words."""
+    said = [piece for piece in pieces if isinstance(piece, Form) or plain(piece) not in english.ARTICLES]
+    for first, second, name in zip(said, said[1:], said[2:], strict=False):
+        is_name, follows_name = (isinstance(piece, Form) and is_entity(piece) for piece in (name, first))
+        is_telling = not follows_name and not is_punctuation(first) and plain(first) not in english.FUNCTION_WORDS
+        if is_name and is_telling and second in english.PREPOSITIONS | english.AUXILIARIES:
+            yield f"{plain(first)} {second}", name.owner  # type: ignore[union-attr]
+
+
+def learn_leads(texts: Iterable[tuple[View, list[Piece]]], before: dict[str, list[str]]) -> dict[str, list[str]]:
+    mentions: Counter[str] = Counter()
+    uses: Counter[str] = Counter()
+    together: dict[str, Counter[str]] = defaultdict(Counter)
+    for view, pieces in texts:
+        held = roles(view.example.triples)
+        mentions.update(role for each in held.values() for role in each)
+        for lead, name in leads(pieces):
+            uses[lead] += 1
+            together[lead].update(held[name])
+    learned = dict(before)
+    for lead, counts in together.items():
+        if uses[lead] >= _FEWEST_USES or lead in before:
+            usual = [role for role, count in counts.items() if count >= _ROLE_SHARE * mentions[role]]
+            learned[lead] = sorted({*usual, *before.get(lead, ())})
+    return learned
