@@ -18,7 +18,7 @@ from graphwriter.text_model import Prediction, TextModel
 
 _BATCH_NODES = 4096
 _BATCH_ROWS = 768
-_WIDEST_BEAM = 256
+WIDEST_BEAM = 256
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,8 +32,8 @@ class Search:
     max_length: int | None = None
 
     def __post_init__(self) -> None:
-        if not 1 <= self.beam_size <= _WIDEST_BEAM:
-            raise ConfigError(f"the beam size must be from 1 to {_WIDEST_BEAM}, not {self.beam_size}")
+        if not 1 <= self.beam_size <= WIDEST_BEAM:
+            raise ConfigError(f"the beam size must be from 1 to {WIDEST_BEAM}, not {self.beam_size}")
         if not self.temperature > 0:
             raise ConfigError(f"the temperature must be above 0, not {self.temperature}")
         if self.max_length is not None and self.max_length < 1:

@@ -117,7 +117,7 @@ def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[li
     for sentence, topic in zip(sentences, topics(sentences, {fact.shown.subject for fact in group}), strict=True):
         names = named(sentence)
         text = "".join((symbol(is_entity(p), p.owner) if isinstance(p, Form) else plain(p)) + " " for p in sentence)
-        facts = []
+        facts: list[Fact] = []
         for fact in unstated:
             subject, _, value = fact.shown
             label, is_verb = wording(fact.shown)

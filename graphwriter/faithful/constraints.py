@@ -11,7 +11,7 @@ from torch import Tensor
 from graphwriter.data.batch import Batch
 from graphwriter.data.codec import Codec, Source, predicate_symbol
 from graphwriter.data.forms import FormKind, is_entity
-from graphwriter.data.predicates import Phrase, wording
+from graphwriter.data.predicates import Phrase, predicate_words, wording
 from graphwriter.data.tokens import GLUE, Form, words
 from graphwriter.data.values import may_be_person
 from graphwriter.data.view import is_placeholder
@@ -44,6 +44,9 @@ class Licence:
             # "The airport" may stand for a subject whose name ends in that word.
             noun = triple.subject.rpartition(" ")[2].lower()
             own += [noun] if " " in triple.subject and noun.isalpha() else []
+            # "The film" may likewise describe "Jaws (film)".
+            qualifier = predicate_words(triple.subject.partition(" (")[2].rstrip(")"))
+            own += [form for word in qualifier if word.islower() for form in (word, word.removesuffix("s"))]
             if not isinstance(triple.predicate, Phrase):
                 ids += lexicon.cues.get(predicate_symbol(triple.predicate), ())
                 own += [form for word in words(wording(triple).text) for form in (word, word + "s")]

@@ -22,8 +22,9 @@ _EXPECTED = math.log(0.5)
 
 
 def rival_triples(triples: tuple[Triple, ...], settled: Set[str] = frozenset()) -> Iterator[tuple[Triple, ...]]:
-    """The graph with one triple reversed, or with two values exchanged, unless both entities are `settled`.
+    """The graph with a triple reversed, a value moved to another subject, or two values exchanged.
 
+    A change needs an entity that is not `settled`.
     Verbatim predicates are left alone, since their frames fix their arguments.
     """
     learned = [triple for triple in triples if not isinstance(triple.predicate, Phrase)]
@@ -36,6 +37,13 @@ def rival_triples(triples: tuple[Triple, ...], settled: Set[str] = frozenset()) 
         {one: one._replace(object=other.object), other: other._replace(object=one.object)}
         for one, other in itertools.combinations(learned, 2)
         if one.object != other.subject and other.object != one.subject and not {one.object, other.object} <= settled
+    ]
+    subjects = dict.fromkeys(triple.subject for triple in triples)
+    changes += [
+        {triple: triple._replace(subject=other)}
+        for triple in learned
+        for other in subjects
+        if other != triple.object and triple.object not in settled
     ]
     for change in changes:
         rival = tuple(change.get(triple, triple) for triple in triples)

@@ -11,8 +11,9 @@ from graphwriter.data.example import Example
 from graphwriter.data.predicates import wording
 from graphwriter.data.values import ValueKind, value_kind
 from graphwriter.data.vocabulary import END
-from graphwriter.decoding import Candidate, Search, decode
+from graphwriter.decoding import WIDEST_BEAM, Candidate, Search, decode
 from graphwriter.faithful.check import accept
+from graphwriter.faithful.cohesion import without_repeated_subjects
 from graphwriter.faithful.constraints import Constrained, Licence
 from graphwriter.faithful.contrast import fits_best
 from graphwriter.faithful.description import Description, Sentence
@@ -71,7 +72,7 @@ class Describer:
             connected = {name for subject, _, value in example.triples for name in (subject, value)}
             if loose := [name for name in example.entities if name not in connected]:
                 sentences.append(loose_entities(loose, is_english=is_english, alone=not connected))
-        return [Description.of(sentences) for sentences in texts]
+        return [Description.of(without_repeated_subjects(each) if is_english else each) for each in texts]
 
     def _suits_model(self, fact: Fact) -> bool:
         """The frames that verify a verbatim fact are English, and do not fit a flag."""
@@ -93,8 +94,7 @@ class Describer:
             )
             for group, example in jobs
         ]
-        restrict = partial(Constrained, licence=self.licence)
-        found = decode(self.model, sources, search, generator=generator, restrict=restrict)
+        found = self._search([group for group, _ in jobs], sources, search, generator)
         untried = {index: iter(candidates) for index, candidates in enumerate(found)}
         results: list[list[Sentence] | None] = [None] * len(jobs)
         while untried:
@@ -109,6 +109,19 @@ class Describer:
                 results[index] = sentences if fits else None
             untried = {index: untried[index] for index in proposals if results[index] is None}
         return results
+
+    def _search(
+        self, groups: list[Group], sources: list[Source], search: Search, generator: torch.Generator | None
+    ) -> list[list[Candidate]]:
+        """Fewer texts pass where frames must be met, so several facts with a verbatim one get twice the beam."""
+        restrict = partial(Constrained, licence=self.licence)
+        is_hard = [len(group) > 1 and any(fact.is_verbatim for fact in group) for group in groups]
+        wider = dataclasses.replace(search, beam_size=min(2 * search.beam_size, WIDEST_BEAM))
+        found = {}
+        for kind, each in ((False, search), (True, wider)):
+            members = [source for source, hard in zip(sources, is_hard, strict=True) if hard is kind]
+            found[kind] = iter(decode(self.model, members, each, generator=generator, restrict=restrict))
+        return [next(found[hard]) for hard in is_hard]
 
     def _read(self, candidate: Candidate, group: Group, source: Source) -> list[Sentence] | None:
         if candidate.ids[-1:] != [END]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from graphwriter.data import english
 from graphwriter.data.codec import Codec, predicate_symbol
 from graphwriter.data.example import Triple
+from graphwriter.data.forms import FormKind, predicate_forms
 from graphwriter.data.predicates import Phrase, wording
-from graphwriter.data.values import ValueKind, may_be_person, value_kind
+from graphwriter.data.values import TIME_PREPOSITION, ValueKind, may_be_person, value_kind
 
 # The model words up to this many values of a familiar predicate itself. More become a list.
 _MOST_SEPARATE_VALUES = 3
@@ -77,9 +78,19 @@ def verbatim(triples: list[Triple], codec: Codec, phrase: str | None = None) -> 
     if not codec.lexicon.is_english:
         return Fact(Triple(first.subject, Phrase(phrase or first.predicate), "; ".join(values)), tuple(triples))
     text, is_verb = wording(first._replace(predicate=Phrase(phrase)) if phrase else first)
-    if not is_verb:
+    if not phrase and is_familiar(first, codec) and (event := _dated_event(first)):
+        text = event
+    elif not is_verb:
         is_count = len(values) == 1 and value_kind(first.object) is ValueKind.NUMBER and "." not in first.object
         if is_count and english.has_plural_head(text) and not phrase:
             text = f"number of {text}"
         text = "the " + (english.plural(text) if len(values) > 1 else text)
     return Fact(Triple(first.subject, Phrase(text), english.join_list(values)), tuple(triples))
+
+
+def _dated_event(triple: Triple) -> str | None:
+    """`foundingDate` as "was founded on"."""
+    label, when = wording(triple), TIME_PREPOSITION.get(value_kind(triple.object))
+    form = predicate_forms(label)[-1]
+    is_event = form.kind == FormKind.PARTICIPLE and english.PARTICIPLES.get(form.text) in english.EVENT_VERBS
+    return f"was {form.text} {when}" if is_event and when and label.text.split()[1:] in (["date"], ["year"]) else None

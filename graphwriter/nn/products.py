@@ -15,7 +15,7 @@ _LARGE_MATRIX = 200_000
 
 
 def _has_onednn(tensor: Tensor) -> bool:
-    return tensor.is_cpu and torch.backends.mkldnn.is_available() and torch.backends.mkldnn.enabled
+    return tensor.is_cpu and torch.backends.mkldnn.is_available() and bool(torch.backends.mkldnn.enabled)
 
 
 def _onednn_linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:

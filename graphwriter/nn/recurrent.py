@@ -31,7 +31,8 @@ class StepMatrix:
         if device != "meta" and torch.is_autocast_enabled(device):
             matrix = matrix.to(torch.get_autocast_dtype(device))
         self.dtype = matrix.dtype
-        self._recurrence = _Recurrence(*(multiplier(side, rows=rows) for side in (matrix.detach(), matrix.detach().mT)))
+        values = matrix.detach()
+        self._recurrence = _Recurrence(multiplier(values, rows=rows), multiplier(values.mT, rows=rows))
         self._matrix = _Collect.apply(matrix, self._recurrence)
 
     def __rmatmul__(self, inputs: Tensor) -> Tensor:

@@ -3,7 +3,9 @@ import pytest
 import graphwriter as gw
 from graphwriter.data.example import Triple
 from graphwriter.faithful.check import accept
+from graphwriter.faithful.cohesion import without_repeated_subjects
 from graphwriter.faithful.contrast import fits_best
+from graphwriter.faithful.description import Sentence
 from graphwriter.faithful.facts import gather_facts, verbatim
 from graphwriter.faithful.literal import literal_sentence
 from graphwriter.faithful.plan import plan
@@ -64,6 +66,47 @@ def test_agreement_is_mended(bundled):
         assert launch == f"The sea trial of Tern 2 {verb} {date}."
     sails = [("Tern 2", "sail", "jib"), ("Tern 2", "sail", "gaff")]
     assert accepted(bundled, sails, "The sails of Tern 2 is jib and gaff.") == "The sails of Tern 2 are jib and gaff."
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        ("Ann Roe was born in Leeds. He died in York.", "Ann Roe was born in Leeds and died in York."),
+        (
+            "Leeds is the birth place of Ann Roe. He died in York.",
+            "Leeds is the birth place of Ann Roe. Ann Roe died in York.",
+        ),
+        ("Ann Roe was born in York and died in Leeds.", None),
+        ("York was born in Leeds and died in Ann Roe.", None),
+        ("Ann Roe was born in Leeds, which died in York.", None),
+    ],
+)
+def test_pronouns_and_leading_words_must_fit_the_graph(bundled, text, mended):
+    triples = [("Ann Roe", "birthPlace", "Leeds"), ("Ann Roe", "deathPlace", "York")]
+    assert accepted(bundled, triples, text) == mended
+
+
+def test_a_word_of_one_category_is_not_a_cue():
+    def graphs(category, wording):
+        names = [(f"{category.title()} {n}", f"Land {n}") for n in range(30)]
+        return [gw.Example([(s, "area", o)], references=[wording.format(s, o)], category=category) for s, o in names]
+
+    data = graphs("food", "{} is a dish found in {}.") + graphs("firm", "{} is found in {}.")
+    codec = gw.build(data, dim=8, heads=2)[0].codec
+    assert [codec.words.entries[index] for index in codec.lexicon.cues["> area"]] == ["found"]
+
+
+def test_a_name_is_left_out_only_after_a_sentence_about_it_alone():
+    def sentence(subject, predicate, value):
+        return Sentence(f"The {predicate} of {subject} is {value}.", (Triple(subject, predicate, value),))
+
+    facts = [("Tern 2", "keel", "oak"), ("Tern 2", "mast", "fir"), ("Tern 2", "rig", "gaff"), ("Auk 1", "rig", "lug")]
+    assert [each.text for each in without_repeated_subjects([sentence(*fact) for fact in facts])] == [
+        "The keel of Tern 2 is oak.",
+        "Its mast is fir.",
+        "The rig of Tern 2 is gaff.",
+        "The rig of Auk 1 is lug.",
+    ]
 
 
 def test_exchanged_values_fit_another_graph_better(bundled):
