@@ -46,9 +46,10 @@ def gather_facts(triples: tuple[Triple, ...], codec: Codec, phrases: Mapping[str
     # A predicate learned in one domain may mean something else in a graph that is plainly from another.
     is_foreign = not all(is_familiar(triple, codec) for triple in triples)
     facts = []
-    for (_, predicate, _, _), members in alike.items():
+    for (_, predicate, _, flag), members in alike.items():
         phrase = phrases.get(predicate_symbol(predicate))
-        is_learned = all(is_familiar(triple, codec) for triple in members)
+        # Texts paraphrase a flag ("is not open"), so a model that must copy its value writes nonsense.
+        is_learned = not flag and all(is_familiar(triple, codec) for triple in members)
         is_learned &= not is_foreign or _travels(members[0], codec)
         if is_learned and not phrase and len(members) <= _MOST_SEPARATE_VALUES:
             facts += [Fact(triple, (triple,)) for triple in members]

@@ -72,10 +72,7 @@ def test_agreement_is_mended(bundled):
     ("text", "mended"),
     [
         ("Ann Roe was born in Leeds. He died in York.", "Ann Roe was born in Leeds and died in York."),
-        (
-            "Leeds is the birth place of Ann Roe. He died in York.",
-            "Leeds is the birth place of Ann Roe. Ann Roe died in York.",
-        ),
+        ("In Leeds, Ann Roe was born. He died in York.", "In Leeds, Ann Roe was born. Ann Roe died in York."),
         ("Ann Roe was born in York and died in Leeds.", None),
         ("York was born in Leeds and died in Ann Roe.", None),
         ("Ann Roe was born in Leeds, which died in York.", None),
@@ -139,3 +136,9 @@ def test_a_plan_introduces_each_subject_before_describing_it(bundled):
         assert len(group) <= 3 and {fact.shown.subject for fact in group} <= introduced
         introduced |= {fact.shown.object for fact in group}
     assert len(introduced) == 41
+
+
+def test_a_flag_is_never_left_to_a_learned_wording():
+    data = [gw.Example([(f"Inn {n}", "open", "no")], references=[f"Inn {n} is not open."]) for n in range(5)]
+    codec = gw.build(data, dim=8, heads=2)[0].codec
+    assert [fact.is_verbatim for fact in gather_facts(data[0].triples, codec, {})] == [True]
