@@ -1,5 +1,6 @@
 """Choose where, and in what precision, a model runs."""
 
+import os
 from contextlib import AbstractContextManager, nullcontext
 
 import torch
@@ -39,6 +40,15 @@ def autocast(device: torch.device, precision: str, *, width: int) -> torch.autoc
     pays = has_bf16(device) and (device.type != "cpu" or width >= _NARROWEST_FOR_CPU_BF16)
     enabled = precision == "bf16" or (precision == "auto" and pays)
     return torch.autocast(device.type, dtype=torch.bfloat16, enabled=enabled)
+
+
+def limit_kernel_caches() -> None:
+    """Batches seldom share a shape, so by default oneDNN would keep a gigabyte of kernels that never run again.
+
+    It reads these variables when it first runs.
+    """
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "128")
 
 
 def in_fp32(device: torch.device) -> AbstractContextManager:

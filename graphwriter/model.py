@@ -9,6 +9,7 @@ from graphwriter.config import Config
 from graphwriter.data.batch import Batch
 from graphwriter.data.codec import Codec
 from graphwriter.decoders import DECODERS
+from graphwriter.device import limit_kernel_caches
 from graphwriter.encoders import ENCODERS, Encoder, encoder_class
 from graphwriter.errors import ConfigError
 from graphwriter.nn.attention import Keys, by_graph
@@ -50,6 +51,7 @@ class GraphWriter(nn.Module):
 
     def __init__(self, codec: Codec) -> None:
         super().__init__()
+        limit_kernel_caches()
         self.codec = codec
         self.config = config = codec.config
         encoder = encoder_class(ENCODERS[config.encoder])

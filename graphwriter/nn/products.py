@@ -39,7 +39,9 @@ class _Linear(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         context.save_for_backward(inputs, weight)
-        outputs = _onednn_linear(inputs, weight, bias)
+        # With any other strides, oneDNN falls back to a reference kernel that is a thousand times slower.
+        is_dense = weight.is_contiguous() or weight.T.is_contiguous()
+        outputs = _onednn_linear(inputs, weight if is_dense else weight.contiguous(), bias)
         # The kernel reshapes its result, and autograd forbids changing a function's view in place.
         return outputs.detach()
 

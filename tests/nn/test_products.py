@@ -3,6 +3,7 @@
 import pytest
 import torch
 
+from graphwriter.nn import products
 from graphwriter.nn.products import linear
 from graphwriter.nn.recurrent import StepMatrix
 
@@ -21,6 +22,15 @@ def test_linear(shape, has_bias):
     leaves = [torch.randn(rows, 6, width), torch.randn(outputs, width) / width**0.5, torch.randn(outputs)]
     leaves = [leaf.requires_grad_() for leaf in leaves[: 2 + has_bias]]
     assert_same(linear(*leaves).tanh_(), torch.nn.functional.linear(*leaves).tanh(), leaves)
+
+
+def test_a_broadcast_gradient_reaches_onednn_as_a_dense_matrix(monkeypatch):
+    weights, kernel = [], products._onednn_linear
+    monkeypatch.setattr(products, "_onednn_linear", lambda x, w, b: weights.append(w) or kernel(x, w, b))
+    inputs, weight = torch.randn(300, 200), torch.randn(700, 200, requires_grad=True)
+    linear(inputs, weight).sum().backward()
+    torch.testing.assert_close(weight.grad, inputs.sum(0).expand(700, -1), rtol=1e-3, atol=1e-3)
+    assert all(0 not in each.stride() for each in weights)
 
 
 @pytest.mark.parametrize("shape", [(6, 6), (500, 500), (3, 2, 6, 6)])
