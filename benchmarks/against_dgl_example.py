@@ -42,6 +42,14 @@ def training_figures(step: Callable[[Any], int], batches: Iterable[Any]) -> dict
     return {"training, tokens/s": rate, "peak training memory, GB": peak / 1e9}
 
 
+def rates(searching: float, building: float, reading: float, graphs: int) -> dict[str, float]:
+    return {
+        "beam 4, graphs/s": BEAM_GRAPHS / searching,
+        "reading and building graphs, graphs/s": graphs / building,
+        "the same with vocabularies and ids, graphs/s": graphs / reading,
+    }
+
+
 def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
     sys.path.insert(0, str(arguments.peer))
     # The example's main module has this package's name.
@@ -66,6 +74,7 @@ def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
     def vocabularies(data: Any) -> tuple:
         return data.ent_vocab, data.rel_vocab, data.text_vocab, data.ent_text_vocab, data.title_vocab
 
+    building, _ = timed(lambda: list(map(utlis.Example.from_json, json.loads(Path(arguments.data).read_text()))))
     reading, data = timed(read)
     model = GraphWriter(opts.vocab_config(settings, *vocabularies(data))).to(device)
     optimiser = torch.optim.SGD(model.parameters(), lr=0.1, momentum=0.9)
@@ -84,13 +93,15 @@ def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
     batch = data.batch_fn(data.exs[:BEAM_GRAPHS])
     with torch.no_grad():
         searching, _ = timed(lambda: model.eval()(batch, beam_size=4))
-    return figures | {"beam 4, graphs/s": BEAM_GRAPHS / searching, "reading, graphs/s": len(data) / reading}
+    return figures | rates(searching, building, reading, len(data))
 
 
 def run_ours(arguments: argparse.Namespace) -> dict[str, float]:
     from graphwriter.config import preset_config
     from graphwriter.data.dataset import Dataset
+    from graphwriter.data.graph import build_structure, join_structures
     from graphwriter.data.vocabulary import END
+    from graphwriter.device import search_autocast
     from graphwriter.model import GraphWriter, new_codec
     from graphwriter.objectives import MLE
     from graphwriter.search import beam_search
@@ -98,6 +109,9 @@ def run_ours(arguments: argparse.Namespace) -> dict[str, float]:
 
     # The example keeps the words that occur five times.
     config = preset_config("graphwriter", min_count=5, precision=arguments.precision)
+    building, _ = timed(
+        lambda: join_structures([build_structure(each, shortcut_edges=False) for each in gw.read(arguments.data)])
+    )
     reading, data = timed(lambda: Dataset(gw.read(arguments.data), new_codec(config)))
     model, objective = GraphWriter(data.codec).to(arguments.device), MLE()
     trainer, [phase] = Trainer(model, objective, data), objective.phases(model, epoch=0, step=0)
@@ -110,9 +124,9 @@ def run_ours(arguments: argparse.Namespace) -> dict[str, float]:
     # The example always runs every step, so no text here may end early either.
     model.eval().output_bias.data[END] = -1e4
     batch = data.batch(range(BEAM_GRAPHS)).to(model.device)
-    with torch.inference_mode():
+    with torch.no_grad(), search_autocast(model.device, config.precision, width=config.dim):
         searching, _ = timed(lambda: beam_search(model, batch, beam_size=4, max_length=BEAM_STEPS))
-    return figures | {"beam 4, graphs/s": BEAM_GRAPHS / searching, "reading, graphs/s": len(data) / reading}
+    return figures | rates(searching, building, reading, len(data))
 
 
 def main() -> None:

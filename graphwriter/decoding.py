@@ -10,10 +10,11 @@ from torch import Tensor
 from graphwriter.data.batch import Batch, collate, length_buckets
 from graphwriter.data.codec import Codec, Source
 from graphwriter.data.vocabulary import END, PAD
+from graphwriter.device import search_autocast
 from graphwriter.errors import ConfigError
 from graphwriter.model import GraphWriter
 from graphwriter.nn.attention import by_graph
-from graphwriter.search import beam_search, sample
+from graphwriter.search import Hypotheses, beam_search, sample
 from graphwriter.text_model import Prediction, TextModel
 
 _BATCH_NODES = 4096
@@ -81,7 +82,8 @@ def size_batches(sources: Sequence[Source], *, rows_per_graph: int = 1) -> Itera
     yield from length_buckets(lengths, max_tokens=_BATCH_NODES, max_size=max(1, _BATCH_ROWS // rows_per_graph))
 
 
-@torch.inference_mode()
+# Not inference mode, in which autocast would convert the weights again at every step.
+@torch.no_grad()
 def decode(
     model: GraphWriter,
     sources: Sequence[Source],
@@ -100,18 +102,8 @@ def decode(
         batch = collate(model.codec, members).to(model.device)
         writer = writable if restrict is None else restrict(writable, members)
         limits = [search.max_length or length_limit(model.codec, source) for source in members]
-        if search.sample or search.beam_size == 1:
-            temperature = search.temperature if search.sample else 0.0
-            ids = sample(writer, batch, max_length=max(limits), temperature=temperature, generator=generator)
-            ids, scores = ids[:, None], torch.zeros(len(ids), 1)
-        else:
-            ids, scores = beam_search(
-                writer,
-                batch,
-                beam_size=search.beam_size,
-                max_length=limits,
-                length_penalty=search.length_penalty,
-            )
+        with search_autocast(model.device, model.config.precision, width=model.config.dim):
+            ids, scores = _search(writer, batch, search, limits, generator)
         for index, limit, texts, values in zip(indices, limits, ids.tolist(), scores.tolist(), strict=True):
             results[index] = [
                 Candidate([i for i in text[:limit] if i != PAD], score)
@@ -119,3 +111,15 @@ def decode(
                 if score > -torch.inf
             ]
     return results
+
+
+def _search(
+    model: TextModel, batch: Batch, search: Search, limits: list[int], generator: torch.Generator | None
+) -> Hypotheses:
+    if search.sample or search.beam_size == 1:
+        temperature = search.temperature if search.sample else 0.0
+        ids = sample(model, batch, max_length=max(limits), temperature=temperature, generator=generator)
+        return Hypotheses(ids[:, None], torch.zeros(len(ids), 1))
+    return beam_search(
+        model, batch, beam_size=search.beam_size, max_length=limits, length_penalty=search.length_penalty
+    )

@@ -36,10 +36,15 @@ def has_bf16(device: torch.device) -> bool:
 
 
 def autocast(device: torch.device, precision: str, *, width: int) -> torch.autocast:
-    """`width` is the model's."""
+    """For training. `width` is the model's."""
     pays = has_bf16(device) and (device.type != "cpu" or width >= _NARROWEST_FOR_CPU_BF16)
     enabled = precision == "bf16" or (precision == "auto" and pays)
     return torch.autocast(device.type, dtype=torch.bfloat16, enabled=enabled)
+
+
+def search_autocast(device: torch.device, precision: str, *, width: int) -> torch.autocast:
+    """A search gains from bf16 only where its time goes into products: with a wide model on a CPU."""
+    return autocast(device, "auto" if device.type == "cpu" and precision != "fp32" else "fp32", width=width)
 
 
 def limit_kernel_caches() -> None:

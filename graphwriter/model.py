@@ -13,7 +13,7 @@ from graphwriter.device import limit_kernel_caches
 from graphwriter.encoders import ENCODERS, Encoder, encoder_class
 from graphwriter.errors import ConfigError
 from graphwriter.nn.attention import Keys, by_graph
-from graphwriter.nn.blocks import embedding
+from graphwriter.nn.blocks import Dropout, embedding
 from graphwriter.nn.copy import CopyHead, Slots
 from graphwriter.nn.products import Linear, linear
 from graphwriter.text_model import Prediction
@@ -68,7 +68,7 @@ class GraphWriter(nn.Module):
             else None
         )
         self.unsaid = Linear(config.dim, config.word_dim, bias=False) if features else None
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
 
     @property
     def device(self) -> torch.device:

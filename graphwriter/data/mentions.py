@@ -1,5 +1,7 @@
 """Find where a plain text names a graph's entities and predicates."""
 
+import sys
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -27,8 +29,8 @@ class MentionFinder:
         self._forms: dict[str, list[Form]] = {}
         for form in sorted(forms, key=lambda form: form.kind):
             self._forms.setdefault(_key(form.text), []).append(form)
-        self._initials = {key[:1] for key in self._forms}
-        self._longest = max(map(len, self._forms), default=0)
+        # The last entry keeps a search for a prefix from running off the end.
+        self._sorted_keys = [*sorted(self._forms), chr(sys.maxunicode)]
         self._names = [form for form in forms if form.kind == FormKind.FULL]
 
     def segment(self, text: str, *, fuzzy: bool = True) -> list[Piece]:
@@ -64,12 +66,12 @@ class MentionFinder:
 
     def _exact(self, keys: list[str], written: list[str]) -> Iterator[Span]:
         for start, first in enumerate(keys):
-            if not first or first[0] not in self._initials:
+            if not first:
                 continue
             key = ""
             for end in range(start + 1, len(keys) + 1):
                 key += keys[end - 1]
-                if len(key) > self._longest:
+                if not self._sorted_keys[bisect_left(self._sorted_keys, key)].startswith(key):
                     break
                 if keys[end - 1] and (forms := self._forms.get(key)):
                     # Two forms can share a key, as "Paris" and "PARIS" do.

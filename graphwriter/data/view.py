@@ -1,7 +1,7 @@
 """An example as a model with given settings reads it, before any string becomes an id."""
 
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from graphwriter.config import Config
 from graphwriter.data.example import Example, Triple
@@ -47,7 +47,7 @@ class View:
         return MentionFinder(self.forms)
 
     def entity_tokens(self, name: str) -> list[str]:
-        return [self.placeholders[name]] if self.placeholders else list(map(str, tokenise(name)))
+        return [self.placeholders[name]] if self.placeholders else list(_name_tokens(name))
 
     @cached_property
     def linearisation(self) -> tuple[list[str], dict[str | Triple, int]]:
@@ -83,6 +83,11 @@ class View:
         """Put the entities back in place of their stand-ins."""
         names = {stand_in: Form(name, FormKind.FULL, name) for name, stand_in in self.placeholders.items()}
         return [names.get(piece, piece) if isinstance(piece, str) else piece for piece in pieces]
+
+
+@lru_cache(maxsize=1 << 16)
+def _name_tokens(name: str) -> tuple[str, ...]:
+    return tuple(map(str, tokenise(name)))
 
 
 def is_placeholder(word: str) -> bool:

@@ -39,8 +39,8 @@ class Readers(nn.ModuleList):
     def prepare(self, banks: Sequence[Bank]) -> list[Keys]:
         return [attention.prepare(bank) for attention, bank in zip(self, banks, strict=True)]  # type: ignore[operator]
 
-    def for_steps(self, keys: Sequence[Keys]) -> list[Keys]:
-        return [attention.for_steps(bank) for attention, bank in zip(self, keys, strict=True)]  # type: ignore[operator]
+    def for_steps(self, keys: Sequence[Keys], inputs: Tensor) -> list[Keys]:
+        return [attention.for_steps(bank, inputs) for attention, bank in zip(self, keys, strict=True)]  # type: ignore[operator]
 
     def forward(
         self, states: Tensor, keys: Sequence[Keys], features: Tensor | None

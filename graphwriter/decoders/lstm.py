@@ -1,8 +1,5 @@
 """LSTM decoders: stacked, which trains on whole texts at once, and with input feeding."""
 
-from collections.abc import Callable
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 
@@ -10,8 +7,9 @@ from graphwriter.config import Config
 from graphwriter.decoders.base import DECODERS, Decoded, Decoder, Readers
 from graphwriter.device import in_fp32
 from graphwriter.nn.attention import Keys
+from graphwriter.nn.blocks import Dropout
 from graphwriter.nn.products import Linear, linear
-from graphwriter.nn.recurrent import StepMatrix
+from graphwriter.nn.recurrent import at_each_step
 
 
 @DECODERS.register("lstm")
@@ -33,7 +31,7 @@ class StackedLSTM(Decoder):
         self.mixers = nn.ModuleList(Linear((1 + banks) * dim, dim) for _ in layers)
         self.norms = nn.ModuleList(nn.LayerNorm(dim) for _ in layers)
         self.query_norms = nn.ModuleList(nn.LayerNorm(dim) for _ in layers)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
 
     def start(self, summary: Tensor) -> tuple[Tensor, ...]:
         return self.initial(summary).tanh().chunk(2 * len(self.lstms), dim=-1)
@@ -87,7 +85,7 @@ class InputFeedingLSTM(Decoder):
         features += bool(self.coverage_weight)
         self.readers = nn.ModuleList([Readers(config, banks=banks, features=features)])
         self.output = nn.Sequential(
-            Linear(dim + self.context_dim, dim), nn.Tanh(), nn.LayerNorm(dim), nn.Dropout(config.dropout)
+            Linear(dim + self.context_dim, dim), nn.Tanh(), nn.LayerNorm(dim), Dropout(config.dropout)
         )
 
     def start(self, summary: Tensor) -> tuple[Tensor, ...]:
@@ -103,8 +101,8 @@ class InputFeedingLSTM(Decoder):
     ) -> Decoded:
         context, coverage, *states = carry
         outputs, attentions, penalties = [], [], []
-        projections = [_at_each_step(layer, inputs) for layer in self.gates]
-        banks = self.readers[0].for_steps(keys[0])  # type: ignore[operator]
+        projections = [at_each_step(layer, inputs) for layer in self.gates]
+        banks = self.readers[0].for_steps(keys[0], inputs)  # type: ignore[operator]
         for step, word_gates in enumerate(self.word_gates(inputs).unbind(1)):
             hidden = context
             for layer, project in enumerate(projections):
@@ -130,14 +128,6 @@ class InputFeedingLSTM(Decoder):
             torch.cat(attentions, dim=1) if attentions else None,
             self.coverage_weight * torch.stack(penalties, dim=1) if penalties else None,
         )
-
-
-def _at_each_step(layer: Any, inputs: Tensor) -> Callable[[Tensor], Tensor]:
-    """A linear layer, made ready for every step of `inputs` [rows, steps, width]."""
-    if inputs.shape[1] == 1:
-        return layer
-    matrix = StepMatrix(layer.weight.T, rows=len(inputs))
-    return lambda states: states @ matrix if layer.bias is None else states @ matrix + layer.bias
 
 
 def _lstm_update(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:

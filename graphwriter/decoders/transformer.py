@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from graphwriter.config import Config
 from graphwriter.decoders.base import DECODERS, Decoded, Decoder, Readers
 from graphwriter.nn.attention import Keys, split_heads
-from graphwriter.nn.blocks import FeedForward, sinusoids
+from graphwriter.nn.blocks import Dropout, FeedForward, sinusoids
 from graphwriter.nn.products import Linear
 
 
@@ -47,7 +47,7 @@ class TransformerDecoder(Decoder):
             FeedForward(dim, ratio=config.feed_forward_ratio, dropout=config.dropout) for _ in layers
         )
         self.norm = nn.LayerNorm(dim)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
 
     def start(self, summary: Tensor) -> tuple[Tensor, ...]:
         empty = summary.new_zeros(len(summary), 0, 2 * summary.shape[1])

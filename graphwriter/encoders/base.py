@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from graphwriter.data.batch import Batch
 from graphwriter.data.codec import Codec
 from graphwriter.nn.attention import Bank
-from graphwriter.nn.blocks import embedding
+from graphwriter.nn.blocks import Dropout, embedding
 from graphwriter.nn.phrases import PhraseEncoder
 from graphwriter.registry import Registry
 
@@ -36,7 +36,7 @@ class Encoder(nn.Module):
         super().__init__()
         self.config = config = codec.config
         self.words = embedding(len(codec.source_words), config.word_dim, std=0.5)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         self.title = self.phrase_encoder() if config.title else None
 
     def phrase_encoder(self, layers: int | None = None) -> PhraseEncoder:

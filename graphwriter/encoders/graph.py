@@ -8,7 +8,7 @@ from graphwriter.data.codec import Codec
 from graphwriter.encoders.base import Encoding
 from graphwriter.encoders.nodes import NodeEncoder
 from graphwriter.nn.attention import Bank
-from graphwriter.nn.blocks import FeedForward
+from graphwriter.nn.blocks import Dropout, FeedForward
 from graphwriter.nn.messages import Edges, on_device
 
 
@@ -19,7 +19,7 @@ class GraphBlock(nn.Module):
         super().__init__()
         self.norm = nn.LayerNorm(config.dim)
         self.layer = layer
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         self.feed_forward = FeedForward(config.dim, ratio=config.feed_forward_ratio, dropout=config.dropout)
 
     def forward(self, edges: Edges, states: Tensor) -> Tensor:

@@ -4,13 +4,14 @@ A bank has one row per graph. Queries may have several rows per graph, as a beam
 bank is never repeated for them.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from graphwriter.nn.products import Linear
-from graphwriter.nn.recurrent import for_steps
+from graphwriter.nn.recurrent import at_each_step, for_steps
 
 # Far below any real score, yet finite: a row with nothing to attend to gives no NaN.
 MASKED = -1e9
@@ -27,12 +28,14 @@ class Keys(NamedTuple):
     """A bank as one attention layer needs it, projected once for all steps.
 
     keys: [graphs, heads, width, positions], or for additive attention as the values are;
-    values: [graphs, heads, positions, width]; bias: [graphs, 1, 1, positions].
+    values: [graphs, heads, positions, width]; bias: [graphs, 1, 1, positions];
+    query: what `for_steps` has put in the place of the layer's own projection.
     """
 
     keys: Tensor
     values: Tensor
     bias: Tensor
+    query: Callable[[Tensor], Tensor] | None = None
 
 
 def by_graph(rows: Tensor, graphs: int) -> Tensor:
@@ -66,14 +69,14 @@ class DotAttention(nn.Module):
         values = split_heads(values, self.heads).contiguous()
         return Keys((keys * keys.shape[-1] ** -0.5).mT.contiguous(), values, mask_bias(bank.mask))
 
-    def for_steps(self, bank: Keys) -> Keys:
-        """The same bank, quicker to differentiate when it is read a step at a time."""
-        return bank._replace(keys=for_steps(bank.keys), values=for_steps(bank.values))
+    def for_steps(self, bank: Keys, inputs: Tensor) -> Keys:
+        """The same bank, quicker to differentiate when it is read at each step of `inputs` in turn."""
+        return Keys(for_steps(bank.keys), for_steps(bank.values), bank.bias, at_each_step(self.query, inputs))
 
     def forward(self, states: Tensor, bank: Keys, features: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """[rows, steps, dim] -> the context, of that shape, and weights [rows, steps, heads, positions]."""
         graphs = len(bank.bias)
-        queries = split_heads(by_graph(self.query(states), graphs), self.heads)
+        queries = split_heads(by_graph((bank.query or self.query)(states), graphs), self.heads)
         scores = queries @ bank.keys + bank.bias
         if self.feature_bias is not None and features is not None:
             scores = scores + self.feature_bias(by_graph(features, graphs)).permute(0, 3, 1, 2)
@@ -96,12 +99,12 @@ class AdditiveAttention(nn.Module):
         values = bank.states * bank.mask[..., None]
         return Keys(self.key(bank.states)[:, None], values[:, None], mask_bias(bank.mask))
 
-    def for_steps(self, bank: Keys) -> Keys:
-        return bank._replace(values=for_steps(bank.values))
+    def for_steps(self, bank: Keys, inputs: Tensor) -> Keys:
+        return bank._replace(values=for_steps(bank.values), query=at_each_step(self.query, inputs))
 
     def forward(self, states: Tensor, bank: Keys, features: Tensor | None = None) -> tuple[Tensor, Tensor]:
         graphs = len(bank.bias)
-        hidden = by_graph(self.query(states), graphs)[:, :, None] + bank.keys
+        hidden = by_graph((bank.query or self.query)(states), graphs)[:, :, None] + bank.keys
         if self.feature_key is not None and features is not None:
             hidden = hidden + self.feature_key(by_graph(features, graphs))
         # A sigmoid is tanh but for scales that the weights absorb and a shift that the softmax removes,

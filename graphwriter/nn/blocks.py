@@ -6,6 +6,17 @@ from torch import Tensor, nn
 from graphwriter.nn.products import Linear
 
 
+class Dropout(nn.Dropout):
+    """On a CPU, drawing a random number for each unit is most of the cost, so four units share 64 bits."""
+
+    def forward(self, states: Tensor) -> Tensor:
+        if not (self.training and self.p and states.is_cpu):
+            return super().forward(states)
+        bits = torch.empty(-(-states.numel() // 4), dtype=torch.int64).random_(-(2**63), None)
+        kept = bits.view(torch.int16)[: states.numel()].view(states.shape) >= int((self.p - 0.5) * 2**16)
+        return states * (kept.to(states.dtype) / (1 - self.p))
+
+
 class FeedForward(nn.Module):
     """The second half of a block: normalise, two linear maps, and add to the input."""
 
@@ -16,7 +27,7 @@ class FeedForward(nn.Module):
             Linear(dim, ratio * dim),
             nn.ReLU(inplace=True),
             Linear(ratio * dim, dim),
-            nn.Dropout(dropout),
+            Dropout(dropout),
         )
 
     def forward(self, states: Tensor) -> Tensor:

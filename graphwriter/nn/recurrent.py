@@ -44,6 +44,19 @@ def for_steps(matrix: Tensor) -> Any:
     return StepMatrix(matrix) if torch.is_grad_enabled() and matrix.requires_grad else matrix
 
 
+def at_each_step(layer: Any, inputs: Tensor) -> Callable[[Tensor], Tensor]:
+    """A linear layer, made ready for every step of `inputs` [rows, steps, width]."""
+    if inputs.shape[1] == 1:
+        return layer
+    matrix = StepMatrix(layer.weight.T, rows=len(inputs))
+
+    def project(states: Tensor) -> Tensor:
+        outputs = (states.flatten(0, -2) @ matrix).view(*states.shape[:-1], -1)
+        return outputs if layer.bias is None else outputs + layer.bias
+
+    return project
+
+
 class _Step(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, inputs: Tensor, _: Tensor, recurrence: _Recurrence) -> Tensor:

@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from graphwriter.nn import products
+from graphwriter.nn.blocks import Dropout
 from graphwriter.nn.products import linear
 from graphwriter.nn.recurrent import StepMatrix
 
@@ -47,3 +48,11 @@ def test_step_matrix(shape):
         return torch.stack(states[:-1])
 
     assert_same(run(StepMatrix(matrix, rows=4)), run(matrix), [matrix, start])
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.5, 0.9])
+def test_dropout_drops_its_share_at_every_position(rate):
+    torch.manual_seed(0)
+    outputs = Dropout(rate)(torch.ones(20_001, 7))
+    torch.testing.assert_close((outputs == 0).float().mean(0), torch.full((7,), rate), atol=0.015, rtol=0)
+    assert outputs.max().item() == pytest.approx(1 / (1 - rate))
