@@ -104,6 +104,8 @@ def test_a_name_is_left_out_only_after_a_sentence_about_it_alone():
         "The rig of Tern 2 is gaff.",
         "The rig of Auk 1 is lug.",
     ]
+    about_bo = Sentence("Bo Lin is the maker of Tern 2.", (Triple("Tern 2", "maker", "Bo Lin"),))
+    assert without_repeated_subjects([about_bo, sentence(*facts[0])])[1].text == "The keel is oak."
 
 
 def test_exchanged_values_fit_another_graph_better(bundled):
