@@ -87,6 +87,7 @@ class GraphWriter(nn.Module):
         return State(Memory(self.decoder.prepare(banks), slots, agenda), self.decoder.start(summary), copied)
 
     def advance(self, state: State, ids: Tensor) -> tuple[Prediction, State]:
+        """Read ids [rows, steps]: a whole text or one step. A copied slot is read as its node's state."""
         memory, copied, progress = state.memory, state.copied, None
         size = len(self.output_bias)
         inputs = self.words(ids.clamp(max=size - 1)) * self.config.word_dim**0.5

@@ -38,6 +38,6 @@ def test_page(page, capsys):
             for command, shown in re.findall(r"^\$ graphwriter (.*)\n((?:[^$].*\n)*)", block, flags=re.MULTILINE):
                 capsys.readouterr()
                 assert main(shlex.split(command)) == 0
-                assert shown in capsys.readouterr().out
+                assert shown.strip() in capsys.readouterr().out
     for target in re.findall(r"\]\((?!http|#)([^)#]+)", text):
         assert (page.parent / target).exists()

@@ -23,6 +23,7 @@ class GraphBlock(nn.Module):
         self.feed_forward = FeedForward(config.dim, ratio=config.feed_forward_ratio, dropout=config.dropout)
 
     def forward(self, edges: Edges, states: Tensor) -> Tensor:
+        """[nodes, dim] -> [nodes, dim]"""
         return self.feed_forward(states + self.dropout(self.layer(edges, self.norm(states))))
 
 
