@@ -11,6 +11,8 @@ from graphwriter.text_model import Prediction, shift_right
 
 SAMPLE = Path(__file__).parent.parent / "datasets" / "sample"
 TINY = {"dim": 16, "heads": 2, "encoder_layers": 2, "decoder_layers": 2, "min_count": 1, "precision": "fp32"}
+# The models are too small to gain from threads, which stall one another on a busy machine.
+torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="session")
