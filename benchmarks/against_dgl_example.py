@@ -33,6 +33,10 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - start, result
 
 
+def median_seconds(work: Callable[[], Any]) -> float:
+    return statistics.median(timed(work)[0] for _ in range(5))
+
+
 def training_figures(step: Callable[[Any], int], batches: Iterable[Any]) -> dict[str, float]:
     """`step` trains on a batch and returns its real target tokens. The first batch only warms up."""
     runs = [timed(lambda batch=batch: step(batch)) for batch in batches][1:]
@@ -74,7 +78,7 @@ def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
     def vocabularies(data: Any) -> tuple:
         return data.ent_vocab, data.rel_vocab, data.text_vocab, data.ent_text_vocab, data.title_vocab
 
-    building, _ = timed(lambda: list(map(utlis.Example.from_json, json.loads(Path(arguments.data).read_text()))))
+    building = median_seconds(lambda: list(map(utlis.Example.from_json, json.loads(Path(arguments.data).read_text()))))
     reading, data = timed(read)
     model = GraphWriter(opts.vocab_config(settings, *vocabularies(data))).to(device)
     optimiser = torch.optim.SGD(model.parameters(), lr=0.1, momentum=0.9)
@@ -109,7 +113,7 @@ def run_ours(arguments: argparse.Namespace) -> dict[str, float]:
 
     # The example keeps the words that occur five times.
     config = preset_config("graphwriter", min_count=5, precision=arguments.precision)
-    building, _ = timed(
+    building = median_seconds(
         lambda: join_structures([build_structure(each, shortcut_edges=False) for each in gw.read(arguments.data)])
     )
     reading, data = timed(lambda: Dataset(gw.read(arguments.data), new_codec(config)))

@@ -31,6 +31,8 @@ def as_text(value: object, role: str, origin: str) -> str:
     """A value as it is printed, on one line. A missing value gives the empty string."""
     if not isinstance(value, str):
         value = _spell(value, role, origin)
+    if value.isprintable():
+        return value.strip()
     if stray := _NOT_TEXT.search(value):
         raise DataError(f"{origin}: the {role} {reprlib.repr(value)} holds {stray[0]!r}, which is not text")
     return " ".join(filter(None, map(str.strip, _SPACE_LIKE.split(value))))
@@ -69,7 +71,8 @@ def as_list(value: Any, role: str, origin: str) -> list[Any]:
 
 
 def as_triple(value: Any, origin: str) -> Triple:
-    parts = [] if is_scalar(value) or isinstance(value, Mapping | Set) else list(value)
+    is_ordered = isinstance(value, list | tuple) or not (is_scalar(value) or isinstance(value, Mapping | Set))
+    parts = list(value) if is_ordered else []
     if len(parts) != 3:
         raise DataError(f"{origin}: expected [subject, predicate, object], not {reprlib.repr(value)}")
     return Triple(*(as_label(part, role, origin) for part, role in zip(parts, Triple._fields, strict=True)))
