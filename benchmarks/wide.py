@@ -4,6 +4,7 @@ python benchmarks/wide.py
 """
 
 import csv
+import gc
 import json
 import random
 import subprocess
@@ -108,6 +109,8 @@ def jobs(scale: int, writer: gw.Writer) -> dict[str, Callable[[], Work]]:
 
 
 def milliseconds(work: Work) -> float:
+    # A full collection walks all of torch's objects, and would land on some jobs but not others.
+    gc.freeze()
     start = time.perf_counter()
     work()
     return 1000 * (time.perf_counter() - start)

@@ -5,6 +5,7 @@ Nodes are the entities, then a forward and an inverse relation node for each tri
 
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import chain
 
 import dgl
 import numpy as np
@@ -69,7 +70,8 @@ def build_structure(example: Example, *, shortcut_edges: bool) -> Structure:
                 (root, forward, EdgeRole.ROOT_TO_FORWARD),
                 (forward, root, EdgeRole.FORWARD_TO_ROOT),
             ]
-    return Structure(root + 1, np.array(edges, dtype=np.int32).T, np.array(arguments, dtype=np.int32).reshape(-1, 2))
+    table = np.fromiter(chain.from_iterable(edges), dtype=np.int32).reshape(-1, 3)
+    return Structure(root + 1, table.T, np.array(arguments, dtype=np.int32).reshape(-1, 2))
 
 
 def join_structures(structures: list[Structure]) -> dgl.DGLGraph:

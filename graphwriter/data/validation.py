@@ -5,6 +5,7 @@ import numbers
 import re
 import reprlib
 from collections.abc import Iterable, Mapping, Set
+from itertools import repeat
 from typing import Any
 
 from graphwriter.data.example import Example, Triple
@@ -75,7 +76,7 @@ def as_triple(value: Any, origin: str) -> Triple:
     parts = list(value) if is_ordered else []
     if len(parts) != 3:
         raise DataError(f"{origin}: expected [subject, predicate, object], not {reprlib.repr(value)}")
-    return Triple(*(as_label(part, role, origin) for part, role in zip(parts, Triple._fields, strict=True)))
+    return Triple._make(map(as_label, parts, Triple._fields, repeat(origin)))
 
 
 def make_example(
