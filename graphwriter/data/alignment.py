@@ -4,6 +4,7 @@ A word can be explained by one of the graph's predicates ("born"), by one of its
 or by its category ("dish"). Only the first kind is safe to use about another subject.
 """
 
+import dataclasses
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -38,7 +39,16 @@ _ASSERTING = english.GENDERED | english.NUMBER_WORDS | english.UNITS
 
 def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
     """What `codec.lexicon` already holds is kept, so that fine-tuning forgets no predicate."""
-    before = codec.lexicon
+    lengths = [len(pieces) for _, pieces in texts]
+    before = dataclasses.replace(
+        codec.lexicon,
+        short_text=int(np.quantile(lengths, 0.1)),
+        longest_text=max(codec.lexicon.longest_text, *lengths),
+        states_triples=_states_triples(texts),
+    )
+    if not before.states_triples:
+        # The rest serves the check, which such a model does not use.
+        return before
     frequency = Counter(word for _, pieces in texts for word in {plain(p) for p in pieces if isinstance(p, str)})
     is_english = sum(frequency[word] for word in english.FUNCTION_WORDS) > len(texts) / 2
     if is_english:
@@ -58,11 +68,9 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
     def word_ids(words: set[str], known: list[int]) -> list[int]:
         return sorted({*known, *(index for word in words for index in ids.get(word, ()))})
 
-    return Lexicon(
+    return dataclasses.replace(
+        before,
         tokens_per_node=max(before.tokens_per_node, float(np.quantile(per_node, 0.99))),
-        short_text=int(np.quantile([len(pieces) for _, pieces in texts], 0.1)),
-        longest_text=max(before.longest_text, *(len(pieces) for _, pieces in texts)),
-        states_triples=_states_triples(texts),
         is_english=is_english,
         neutral=word_ids(neutral, before.neutral),
         cues={symbol: word_ids(cues.get(symbol, set()), before.cues.get(symbol, [])) for symbol in value_kinds},
