@@ -41,7 +41,7 @@ _NEW_SUBJECT = re.compile(
 )
 _LIST_OF_HAS = re.compile(r"\bhas (?:\w+ L\d+ (?:of )?E\d+ (?:, |and )+)+$")
 _OF_A_PREDICATE = re.compile(
-    r"(?:the L\d+ (?:(?:of|for) (?:the )?E\d+ )?|(?:(?:the )?E\d+ ['’]s|its) L\d+ )"
+    r"(?:the L\d+ (?:(?:of|for) (?:the )?E\d+ )?|(?:(?:the )?E\d+ ['’]s|its|.* whose) L\d+ )"
     rf"{_IS}(?:\w+ )?E\d+ (?:, )?and (?:also )?(?:has|have|is|are|was|were) "
 )
 

@@ -56,6 +56,13 @@ def test_a_false_incomplete_or_padded_text_is_refused(bundled, text):
     assert accepted(bundled, SHIP, text) is None
 
 
+def test_a_verb_cannot_be_added_to_a_clause_about_a_predicate(bundled):
+    triples = [*SHIP, ("Tern 2", "country", "Norway")]
+    text = "Bo Lin is the shipwright of Tern 2, whose keel depth is 4"
+    assert accepted(bundled, triples, f"{text}. Tern 2 is in Norway.")
+    assert accepted(bundled, triples, f"{text} and is in Norway.") is None
+
+
 def test_agreement_is_mended(bundled):
     assert accepted(bundled, [("Tern 2", "apex", "4")], "Tern 2 has a apex of 4.") == "Tern 2 has an apex of 4."
     assert (
