@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
+from typing import TypeGuard
 
 import regex
 
 from graphwriter.data import english
 from graphwriter.data.example import Example
 from graphwriter.data.predicates import Wording, predicate_words, wording
-from graphwriter.data.tokens import Form
+from graphwriter.data.tokens import Form, Piece
 from graphwriter.data.values import NUMBER, parse_date
 
 _BRACKETED = regex.compile(r"(.*\S)\s*\(([^()]+)\)")
@@ -44,6 +45,11 @@ class FormKind(IntEnum):
 
 def is_entity(form: Form) -> bool:
     return form.kind < FormKind.NOUN
+
+
+def is_name(piece: Piece) -> TypeGuard[Form]:
+    """Whether this piece of a text is a copied entity."""
+    return isinstance(piece, Form) and is_entity(piece)
 
 
 def is_complete(form: Form) -> bool:

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from graphwriter.data import english
 from graphwriter.data.codec import predicate_symbol
 from graphwriter.data.example import Triple
-from graphwriter.data.forms import is_entity
+from graphwriter.data.forms import is_name
 from graphwriter.data.tokens import Form, Piece, is_punctuation, plain
 from graphwriter.data.view import View
 
 # A lead is judged once it has been seen this often. It goes with a role if it opens this share of its mentions.
 _FEWEST_USES = 8
 _ROLE_SHARE = 0.01
+_LINKS = english.PREPOSITIONS | english.AUXILIARIES
 
 
 def roles(triples: Iterable[Triple]) -> dict[str, set[str]]:
@@ -28,10 +29,9 @@ def leads(pieces: list[Piece]) -> Iterator[tuple[str, str]]:
     """Each entity that follows a telling word and a function word, such as "born in", with those words."""
     said = [piece for piece in pieces if isinstance(piece, Form) or plain(piece) not in english.ARTICLES]
     for first, second, name in zip(said, said[1:], said[2:], strict=False):
-        is_name, follows_name = (isinstance(piece, Form) and is_entity(piece) for piece in (name, first))
-        is_telling = not follows_name and not is_punctuation(first) and plain(first) not in english.FUNCTION_WORDS
-        if is_name and is_telling and second in english.PREPOSITIONS | english.AUXILIARIES:
-            yield f"{plain(first)} {second}", name.owner  # type: ignore[union-attr]
+        is_telling = not is_name(first) and not is_punctuation(first) and plain(first) not in english.FUNCTION_WORDS
+        if is_name(name) and is_telling and second in _LINKS:
+            yield f"{plain(first)} {second}", name.owner
 
 
 def learn_leads(texts: Iterable[tuple[View, list[Piece]]], before: dict[str, list[str]]) -> dict[str, list[str]]:

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Collection
 
 from graphwriter.data import english
-from graphwriter.data.forms import is_entity
+from graphwriter.data.forms import is_entity, is_name
 from graphwriter.data.tokens import GLUE, Form, Piece, is_punctuation, plain
 from graphwriter.data.values import TIME_PREPOSITION, ValueKind, parse_date, value_kind
 
@@ -22,12 +22,8 @@ def _with_commas(sentence: list[Piece], nouns: set[str]) -> list[Piece]:
         for index, (link, article, label) in enumerate(zip(sentence, sentence[1:], sentence[2:], strict=False))
         if link == "and" and article in ("the", "its") and isinstance(label, Form) and label.owner in nouns
     ]
-    spare = {index for index in links[:-1] if _is_name(sentence[index - 1])}
+    spare = {index for index in links[:-1] if is_name(sentence[index - 1])}
     return [GLUE + "," if index in spare else piece for index, piece in enumerate(sentence)]
-
-
-def _is_name(piece: Piece) -> bool:
-    return isinstance(piece, Form) and is_entity(piece)
 
 
 def _without_stray_words(sentence: list[Piece], article_heads: Collection[str]) -> list[Piece]:
@@ -35,16 +31,16 @@ def _without_stray_words(sentence: list[Piece], article_heads: Collection[str]) 
     kept: list[Piece] = []
     for piece, following in zip(sentence, [*sentence[1:], "."], strict=True):
         last = kept[-1] if kept else "."
-        if _is_name(piece) and isinstance(last, str) and plain(last) in english.ARTICLES:
+        if is_name(piece) and isinstance(last, str) and plain(last) in english.ARTICLES:
             # In "the Lazio region" the article belongs to the noun that follows.
             is_modifier = not is_punctuation(following) and not _may_follow_name(following)
             is_stray = plain(last) == "the" and not is_modifier and english.name_head(plain(piece)) not in article_heads
-            is_stray &= not (isinstance(piece, Form) and value_kind(piece.owner) is ValueKind.DATE)
+            is_stray &= value_kind(piece.owner) is not ValueKind.DATE
             if is_stray or plain(piece).split(" ")[0] in english.ARTICLES:
                 kept.pop()
-        if not _is_name(piece) and _is_name(last) and _ends_with(plain(last), plain(piece)):
+        if not is_name(piece) and is_name(last) and _ends_with(plain(last), plain(piece)):
             continue
-        if _is_name(piece) and _repeats_place(kept, piece):
+        if is_name(piece) and _repeats_place(kept, piece):
             kept.pop()
             continue
         kept.append(piece)
@@ -56,7 +52,7 @@ def _ends_with(name: str, word: str) -> bool:
 
 
 def _repeats_place(before: list[Piece], name: Piece) -> bool:
-    if len(before) < 2 or not _is_name(before[-2]):
+    if len(before) < 2 or not is_name(before[-2]):
         return False
     return plain(before[-1]) in (",", "in") and plain(before[-2]).endswith(", " + plain(name))
 

@@ -1,7 +1,7 @@
 """What the pronouns of a text will be read as."""
 
 from graphwriter.data import english
-from graphwriter.data.forms import FormKind, is_entity
+from graphwriter.data.forms import FormKind, is_name
 from graphwriter.data.tokens import GLUE, Form, Piece, plain
 from graphwriter.data.values import may_be_person
 from graphwriter.faithful.plan import Group
@@ -11,7 +11,7 @@ REPLACEABLE = ("he", "she", "his")
 
 
 def named(pieces: list[Piece]) -> list[str]:
-    return [piece.owner for piece in pieces if isinstance(piece, Form) and is_entity(piece)]
+    return [piece.owner for piece in pieces if is_name(piece)]
 
 
 def topics(sentences: list[list[Piece]], subjects: set[str]) -> list[str | None]:
@@ -20,7 +20,7 @@ def topics(sentences: list[list[Piece]], subjects: set[str]) -> list[str | None]
     topic = None
     for sentence in sentences:
         names = named(sentence)
-        if names and names[0] in subjects and plain(sentence[0]) not in {*english.PRONOUNS, *REPLACEABLE}:
+        if names and names[0] in subjects and plain(sentence[0]) not in english.PRONOUNS:
             topic = names[0]
         elif topic is None:
             topic = next((name for name in names if name in subjects), None)
