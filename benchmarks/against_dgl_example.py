@@ -14,10 +14,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import graphwriter as gw
+from graphwriter.nn.messages import TorchEdges, dgl_supports
 
 # isort: split
 import torch
@@ -33,8 +35,8 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - start, result
 
 
-def median_seconds(work: Callable[[], Any]) -> float:
-    return statistics.median(timed(work)[0] for _ in range(5))
+def median_seconds(work: Callable[[], Any], *, runs: int = 5) -> float:
+    return statistics.median(timed(work)[0] for _ in range(runs))
 
 
 def training_figures(step: Callable[[Any], int], batches: Iterable[Any]) -> dict[str, float]:
@@ -54,10 +56,35 @@ def rates(searching: float, building: float, reading: float, graphs: int) -> dic
     }
 
 
+class GraphWithoutKernels:
+    """What the example asks of a DGLGraph, on a GPU that the installed DGL has no kernels for.
+
+    Its three message operations run as torch operations, as graphwriter's do there.
+    """
+
+    def __init__(self, graph: Any, device: torch.device) -> None:
+        graph.edata["role"] = torch.zeros(graph.num_edges())
+        self.edges, self.batch_size, self.filter_nodes = TorchEdges(graph, device), graph.batch_size, graph.filter_nodes
+        self.ndata: dict[str, torch.Tensor] = {}
+        self.edata: dict[str, torch.Tensor] = {}
+
+    def to(self, *_: Any) -> "GraphWithoutKernels":
+        return self
+
+    local_var = to
+
+    def apply_edges(self, _: Any) -> None:
+        self.edata["e"] = self.edges.dot(self.ndata["el"], self.ndata["er"])
+
+    def update_all(self, *_: Any) -> None:
+        self.ndata["ft2"] = self.edges.weighted_sum(self.ndata["ft"], self.edata["a"])
+
+
 def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
     sys.path.insert(0, str(arguments.peer))
     # The example's main module has this package's name.
     del sys.modules["graphwriter"]
+    import modules
     import opts
     import utlis
 
@@ -83,8 +110,15 @@ def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
     model = GraphWriter(opts.vocab_config(settings, *vocabularies(data))).to(device)
     optimiser = torch.optim.SGD(model.parameters(), lr=0.1, momentum=0.9)
 
+    def collate(examples: list) -> dict[str, Any]:
+        batch = data.batch_fn(examples)
+        return batch if dgl_supports(device) else batch | {"graph": GraphWithoutKernels(batch["graph"], device)}
+
+    if not dgl_supports(device):
+        modules.edge_softmax = lambda graph, scores: graph.edges.softmax(scores)
+
     def step(indices: list[int]) -> int:
-        batch = data.batch_fn([data[index] for index in indices])
+        batch = collate([data[index] for index in indices])
         log_probs = model(batch)
         optimiser.zero_grad()
         torch.nn.functional.nll_loss(log_probs.flatten(0, 1), batch["tgt_text"].flatten(), ignore_index=0).backward()
@@ -94,9 +128,9 @@ def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
 
     batches = list(utlis.BucketSampler(data))
     figures = training_figures(step, batches[2 :: len(batches) // (arguments.batches + 1)][: arguments.batches + 1])
-    batch = data.batch_fn(data.exs[:BEAM_GRAPHS])
+    batch = collate(data.exs[:BEAM_GRAPHS])
     with torch.no_grad():
-        searching, _ = timed(lambda: model.eval()(batch, beam_size=4))
+        searching = median_seconds(lambda: model.eval()(batch, beam_size=4), runs=arguments.searches)
     return figures | rates(searching, building, reading, len(data))
 
 
@@ -129,7 +163,8 @@ def run_ours(arguments: argparse.Namespace) -> dict[str, float]:
     model.eval().output_bias.data[END] = -1e4
     batch = data.batch(range(BEAM_GRAPHS)).to(model.device)
     with torch.no_grad(), search_autocast(model.device, config.precision, width=config.dim):
-        searching, _ = timed(lambda: beam_search(model, batch, beam_size=4, max_length=BEAM_STEPS))
+        search = partial(beam_search, model, batch, beam_size=4, max_length=BEAM_STEPS)
+        searching = median_seconds(search, runs=arguments.searches)
     return figures | rates(searching, building, reading, len(data))
 
 
@@ -140,6 +175,7 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--precision", default="auto", help="of graphwriter's training; the example uses fp32")
     parser.add_argument("--batches", type=int, default=5)
+    parser.add_argument("--searches", type=int, default=3)
     parser.add_argument("--side", choices=("ours", "peer"), help="run one side alone, and print JSON")
     arguments = parser.parse_args()
     if arguments.side:

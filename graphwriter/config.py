@@ -189,7 +189,8 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
     | {"dim": 500, "encoder_layers": 6, "phrase_layers": 2, "feed_forward_ratio": 4}
     | {"batch_size": 32, "batch_tokens": 4000, "valid_graphs": 100},
     "seq2seq": _SEQ2SEQ,
-    "pointer-generator": _SEQ2SEQ | {"copy": "words", "coverage_weight": 1.0},
+    # See et al. weigh coverage by 1, but only once a model is trained. From the start, it spoils attention.
+    "pointer-generator": _SEQ2SEQ | {"copy": "words", "coverage_weight": 0.1},
     "neural-wikipedian": _SEQ2SEQ | {"encoder": "feed-forward"},
 }
 

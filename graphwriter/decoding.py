@@ -49,22 +49,23 @@ class Candidate(NamedTuple):
 
 
 class Writable:
-    """A `TextModel` that never writes a batch's `unwritable` ids, nor ends before `min_length` ids."""
+    """A `TextModel`, advanced a step at a time, that writes no `unwritable` id and does not end before `min_length`."""
 
     def __init__(self, model: TextModel, *, min_length: int) -> None:
-        self.model, self.min_length = model, min_length
+        self.model, self.min_length, self.replayable = model, min_length, model.replayable
 
-    def start(self, batch: Batch) -> tuple[Any, Tensor, int]:
-        return self.model.start(batch), torch.where(batch.unwritable, -torch.inf, 0.0)[:, None], 0
+    def start(self, batch: Batch) -> tuple[Any, Tensor, Tensor]:
+        penalties = torch.where(batch.unwritable, -torch.inf, 0.0)[:, None]
+        return self.model.start(batch), penalties, batch.roots.new_zeros(())
 
-    def advance(self, state: tuple[Any, Tensor, int], ids: Tensor) -> tuple[Prediction, Any]:
+    def advance(self, state: tuple[Any, Tensor, Tensor], ids: Tensor) -> tuple[Prediction, Any]:
         inner, penalties, length = state
         prediction, inner = self.model.advance(inner, ids)
         log_probs = by_graph(prediction.log_probs, len(penalties)).add_(penalties).view_as(prediction.log_probs)
-        log_probs[:, : max(0, self.min_length - length), END] = -torch.inf
-        return prediction._replace(log_probs=log_probs), (inner, penalties, length + ids.shape[1])
+        log_probs[..., END].masked_fill_(length < self.min_length, -torch.inf)
+        return prediction._replace(log_probs=log_probs), (inner, penalties, length + 1)
 
-    def select(self, state: tuple[Any, Tensor, int], rows: Tensor, graphs: Tensor | None = None) -> Any:
+    def select(self, state: tuple[Any, Tensor, Tensor], rows: Tensor, graphs: Tensor | None = None) -> Any:
         inner, penalties, length = state
         return self.model.select(inner, rows, graphs), penalties if graphs is None else penalties[graphs], length
 

@@ -74,6 +74,10 @@ class GraphWriter(nn.Module):
     def device(self) -> torch.device:
         return self.output_bias.device
 
+    @property
+    def replayable(self) -> bool:
+        return self.decoder.replayable and not self.decoder.training
+
     def start(self, batch: Batch) -> State:
         banks, summary = self.encoder(batch)
         slots = None if self.copy_head is None else self.copy_head.prepare(banks[0], batch)

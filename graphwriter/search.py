@@ -1,5 +1,6 @@
 """Greedy search, sampling and beam search over any `TextModel`, a batch at a time."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -7,6 +8,8 @@ from torch import Tensor
 
 from graphwriter.data.batch import Batch
 from graphwriter.data.vocabulary import END, PAD, START
+from graphwriter.device import send
+from graphwriter.nn.replay import Replayed
 from graphwriter.text_model import TextModel
 
 # Asking the device which rows have finished makes the host wait for it, so a GPU is asked seldom.
@@ -20,16 +23,60 @@ class Hypotheses(NamedTuple):
     scores: Tensor
 
 
+class _Texts(NamedTuple):
+    """last: [rows]; draws, ids: [rows, most steps]; step: [1], on the device so that a step can be replayed."""
+
+    state: Any
+    step: Tensor
+    last: Tensor
+    draws: Tensor
+    ids: Tensor
+
+
+class _Beams(NamedTuple):
+    """ids: [graphs, width, most steps] of the open texts, with `last` and `totals`; done, limits: [graphs]."""
+
+    state: Any
+    step: Tensor
+    last: Tensor
+    totals: Tensor
+    ids: Tensor
+    best_ids: Tensor
+    best_scores: Tensor
+    done: Tensor
+    limits: Tensor
+
+
+def _drops_rows(device: torch.device) -> bool:
+    """Finished rows cost a CPU time. A GPU runs them along, since it replays steps of one shape."""
+    return device.type == "cpu"
+
+
 def _is_check(step: int, device: torch.device) -> bool:
-    return device.type == "cpu" or (step + 1) % _GPU_STEPS_BETWEEN_CHECKS == 0
+    return _drops_rows(device) or (step + 1) % _GPU_STEPS_BETWEEN_CHECKS == 0
 
 
-def _draw(log_probs: Tensor, generator: torch.Generator | None) -> Tensor:
+def _has_ended(last: Tensor) -> Tensor:
+    return (last == END) | (last == PAD)
+
+
+def _draw(log_probs: Tensor, uniform: Tensor) -> Tensor:
     """One id per row, by inverting the distribution: a random number a row, not one for every id."""
     cumulative = log_probs.softmax(-1).cumsum(-1)
-    uniform = torch.rand(len(log_probs), 1, device=log_probs.device, generator=generator)
     # The margin keeps rounding from stepping past the last id that has any probability.
     return torch.searchsorted(cumulative, uniform * cumulative[:, -1:] * (1 - 1e-6), right=True)[:, 0]
+
+
+def _extend_texts(model: TextModel, temperature: float, texts: _Texts) -> _Texts:
+    prediction, state = model.advance(texts.state, texts.last[:, None])
+    log_probs = prediction.log_probs[:, 0]
+    if temperature:
+        last = _draw(log_probs / temperature, texts.draws.index_select(1, texts.step))
+    else:
+        last = log_probs.argmax(-1)
+    last = last.masked_fill(_has_ended(texts.last), PAD)
+    texts.ids.index_copy_(1, texts.step, last[:, None])
+    return _Texts(state, texts.step + 1, last, texts.draws, texts.ids)
 
 
 @torch.no_grad()
@@ -42,29 +89,27 @@ def continue_texts(
     temperature: float = 1.0,
     generator: torch.Generator | None = None,
 ) -> Tensor:
-    """[rows, steps] ids that follow `last` [rows], one row per graph. Temperature 0 is greedy."""
-    texts = last.new_full((len(last), max_length), PAD)
-    live = torch.arange(len(last), device=last.device)
-    ended = (last == END) | (last == PAD)
+    """[rows, steps] ids that follow `last` [rows], one row per graph. Temperature 0 is greedy.
+
+    `generator` is a CPU's, so that a seed draws the same numbers on every device.
+    """
+    device, found = last.device, last.new_full((len(last), max_length), PAD)
+    draws = send(torch.rand(len(last), max_length if temperature else 0, generator=generator), device)
+    texts, live = _Texts(state, last.new_zeros(1), last, draws, found.clone()), torch.arange(len(last), device=device)
+    extend = Replayed(partial(_extend_texts, model, temperature), device, enabled=model.replayable)
     for step in range(max_length):
-        prediction, state = model.advance(state, last[:, None])
-        log_probs = prediction.log_probs[:, 0]
-        last = _draw(log_probs / temperature, generator) if temperature else log_probs.argmax(-1)
-        texts[live, step] = last = last.masked_fill(ended, PAD)
-        ended = (last == END) | (last == PAD)
-        if _is_check(step, last.device):
-            keep = (~ended).nonzero()[:, 0]
-            if not len(keep):
-                return texts[:, : step + 1]
-            # Dropping rows copies the memory, which pays only when enough of them go.
-            if len(keep) <= 0.75 * len(live):
-                state, live, last, ended = (
-                    model.select(state, keep, keep),
-                    live[keep],
-                    last[keep],
-                    ended[keep],
-                )
-    return texts
+        texts = extend(texts)
+        if not _is_check(step, device):
+            continue
+        keep = (~_has_ended(texts.last)).nonzero()[:, 0]
+        if not len(keep):
+            break
+        # Dropping rows copies the memory, which pays only when enough of them go.
+        if _drops_rows(device) and len(keep) <= 0.75 * len(live):
+            found[live], live = texts.ids, live[keep]
+            texts = _Texts(model.select(texts.state, keep, keep), texts.step, *(part[keep] for part in texts[2:]))
+    found[live] = texts.ids
+    return found[:, : step + 1]
 
 
 @torch.no_grad()
@@ -101,50 +146,60 @@ def beam_search(
     present length, beats none of them. At `max_length`, which can be given for each graph, open texts
     are cut off without END.
     """
-    state, device = model.start(batch), batch.roots.device
-    graphs = len(batch)
+    graphs, device = len(batch), batch.roots.device
     lengths = [max_length] * graphs if isinstance(max_length, int) else max_length
-    limits, longest = torch.tensor(lengths, device=device), max(lengths)
-    best = Hypotheses(
-        torch.full((graphs, beam_size, longest), PAD, device=device),
+    found = Hypotheses(
+        torch.full((graphs, beam_size, max(lengths)), PAD, device=device),
         torch.full((graphs, beam_size), -torch.inf, device=device),
     )
+    beams = _Beams(
+        model.start(batch),
+        step=batch.roots.new_zeros(1),
+        last=torch.full((graphs, 1), START, device=device),
+        totals=torch.zeros(graphs, 1, device=device),
+        ids=found.ids[:, :1],
+        best_ids=found.ids,
+        best_scores=found.scores,
+        done=torch.zeros(graphs, dtype=torch.bool, device=device),
+        limits=send(torch.tensor(lengths), device),
+    )
     live = torch.arange(graphs, device=device)
-    done = torch.zeros(graphs, dtype=torch.bool, device=device)
-    texts = torch.full((graphs, 1, 1), START, device=device)
-    totals = torch.zeros(graphs, 1, device=device)
-    for step in range(longest):
-        prediction, state = model.advance(state, texts[:, :, -1].reshape(-1, 1))
-        width = totals.shape[1]
-        # Each open text can end once, so twice the beam always leaves a full beam of open texts.
-        log_probs, ids = prediction.log_probs[:, 0].topk(min(2 * beam_size, prediction.log_probs.shape[-1]))
-        candidates = (totals.reshape(-1, 1) + log_probs).view(len(live), -1)
-        totals, picks = candidates.topk(min(2 * beam_size, candidates.shape[1]))
-        parents, ids = picks // ids.shape[1], ids.view(len(live), -1).gather(1, picks)
-        texts = torch.cat([_gather(texts, parents), ids[..., None]], dim=2)
-        divisor = (step + 1) ** length_penalty
-
-        at_limit = limits[live] == step + 1
-        ends = (ids == END) | at_limit[:, None]
-        ends[:, beam_size:] = False
-        scores = (totals / divisor).masked_fill(~ends | done[:, None], -torch.inf)
-        scores, ranks = torch.cat([best.scores[live], scores], dim=1).topk(beam_size)
-        best.scores[live] = scores
-        best.ids[live, :, : step + 1] = _gather(torch.cat([best.ids[live, :, : step + 1], texts[:, :, 1:]], 1), ranks)
-
-        totals, ranks = totals.masked_fill(ids == END, -torch.inf).topk(min(beam_size, totals.shape[1]))
-        texts = _gather(texts, ranks)
-        rows = parents.gather(1, ranks) + width * torch.arange(len(live), device=device)[:, None]
-        done = done | at_limit | (totals[:, 0] / divisor <= scores[:, -1])
-        keep = None
-        if _is_check(step, device) and done.any():
-            keep = (~done).nonzero()[:, 0]
-            if not len(keep):
-                break
-            live, done, texts, totals, rows = live[keep], done[keep], texts[keep], totals[keep], rows[keep]
-        state = model.select(state, rows.flatten(), keep)
-    return Hypotheses(best.ids[:, :, : step + 1], best.scores)
+    extend = Replayed(partial(_extend_beams, model, length_penalty), device, enabled=model.replayable)
+    for step in range(max(lengths)):
+        beams = extend(beams)
+        if not _is_check(step, device):
+            continue
+        keep = (~beams.done).nonzero()[:, 0]
+        if not len(keep):
+            break
+        if _drops_rows(device) and len(keep) <= 0.9 * len(live):
+            found.ids[live], found.scores[live] = beams.best_ids, beams.best_scores
+            rows = torch.arange(beams.totals.numel()).view_as(beams.totals)[keep].flatten()
+            beams = _Beams(model.select(beams.state, rows, keep), beams.step, *(part[keep] for part in beams[2:]))
+            live = live[keep]
+    found.ids[live], found.scores[live] = beams.best_ids, beams.best_scores
+    return Hypotheses(found.ids[:, :, : step + 1], found.scores)
 
 
-def _gather(texts: Tensor, ranks: Tensor) -> Tensor:
-    return texts.gather(1, ranks[..., None].expand(-1, -1, texts.shape[2]))
+def _extend_beams(model: TextModel, length_penalty: float, beams: _Beams) -> _Beams:
+    prediction, state = model.advance(beams.state, beams.last.reshape(-1, 1))
+    (graphs, width), size, length = beams.totals.shape, beams.best_scores.shape[1], beams.step + 1
+    graph = torch.arange(graphs, device=length.device)[:, None]
+    # Each open text can end once, so twice the beam always leaves a full beam of open texts.
+    log_probs, last = prediction.log_probs[:, 0].topk(min(2 * size, prediction.log_probs.shape[-1]))
+    candidates = (beams.totals.reshape(-1, 1) + log_probs).view(graphs, -1)
+    totals, picks = candidates.topk(min(2 * size, candidates.shape[1]))
+    parents, last = picks // last.shape[1], last.view(graphs, -1).gather(1, picks)
+    ids = beams.ids[graph, parents].index_copy_(2, beams.step, last[..., None])
+
+    divisor, at_limit, ends = length.float() ** length_penalty, beams.limits == length, last == END
+    is_new_text = (ends[:, :size] | at_limit[:, None]) & ~beams.done[:, None]
+    scores = (totals[:, :size] / divisor).masked_fill(~is_new_text, -torch.inf)
+    best_scores, ranks = torch.cat([beams.best_scores, scores], dim=1).topk(size)
+    best_ids = torch.cat([beams.best_ids, ids[:, :size]], dim=1)[graph, ranks]
+
+    totals, ranks = totals.masked_fill(ends, -torch.inf).topk(min(size, totals.shape[1]))
+    done = beams.done | at_limit | (totals[:, 0] / divisor <= best_scores[:, -1])
+    state = model.select(state, (parents.gather(1, ranks) + width * graph).flatten())
+    last, ids = last.gather(1, ranks), ids[graph, ranks]
+    return _Beams(state, length, last, totals, ids, best_ids, best_scores, done, beams.limits)

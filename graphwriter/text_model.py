@@ -28,6 +28,10 @@ class Prediction(NamedTuple):
 class TextModel(Protocol):
     """A state has the same number of rows for every graph, and a graph's rows are adjacent."""
 
+    @property
+    def replayable(self) -> bool:
+        """Whether `advance` and `select` meet the conditions of `nn.replay.Replayed`."""
+
     def start(self, batch: Batch) -> Any:
         """The state before START, with one row per graph."""
 

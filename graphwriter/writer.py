@@ -83,7 +83,7 @@ class Writer:
         wordings = read_phrases(phrases or {})
         if wordings and not checked:
             raise ConfigError("phrases apply to checked text, and this text would be raw")
-        generator = None if seed is None else torch.Generator(self.model.device).manual_seed(seed)
+        generator = None if seed is None else torch.Generator().manual_seed(seed)
         for chunk in _chunks(self._validated(example, checked) for example in as_examples(graphs)):
             if checked:
                 yield from self._describer.describe(chunk, search, phrases=wordings, generator=generator)

@@ -65,6 +65,7 @@ class Table(torch.nn.Module):
     """A `TextModel` with free logits for every prefix, over END and two words. It has one graph."""
 
     WORDS = (END + 1, END + 2)
+    replayable = False
 
     def __init__(self, steps, seed):
         super().__init__()

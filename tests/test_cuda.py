@@ -1,6 +1,7 @@
 """A GPU must give the CPU's results."""
 
 import copy
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -31,7 +32,9 @@ def test_loss_and_gradients(few, tiny, variant):
     torch.testing.assert_close(*results, check_device=False, atol=1e-4, rtol=1e-3)
 
 
-@pytest.mark.parametrize("options", [{}, {"raw": True}, {"raw": True, "beam_size": 1}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{}, {"raw": True}, {"raw": True, "beam_size": 1}, {"raw": True, "sample": True, "seed": 0}], ids=str
+)
 def test_texts(trained, trained_folder, few, options):
     assert gw.load(trained_folder, device="cuda").generate_many(few, **options) == trained.generate_many(few, **options)
 
@@ -43,3 +46,25 @@ def test_a_model_trained_on_the_gpu_loads_on_the_cpu(few, tiny, tmp_path, object
     loaded = gw.load(tmp_path, device="cpu")
     torch.testing.assert_close(loaded.model.state_dict(), writer.model.state_dict(), check_device=False)
     assert writer.generate(few[0], sample=True, seed=0)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+def test_every_model_trains_by_t2t_and_searches_as_on_the_cpu(few, tiny, tmp_path, variant):
+    settings = tiny | variant | {"precision": "auto", "objective": "t2t", "epochs": 2, "pretrain_epochs": 1}
+    writer = gw.train(few, valid=few, out=tmp_path, device="cuda", **settings)
+    scores = [[score for _, score in each.n_best(few[-1])] for each in (writer, gw.load(tmp_path, device="cpu"))]
+    assert scores[0] == pytest.approx(scores[1], abs=1e-3)
+
+
+def test_one_model_serves_several_threads(few):
+    writer = gw.load(device="cuda")
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(writer.generate, few * 4)) == [writer.generate(example) for example in few * 4]
+
+
+def test_recordings_share_their_memory(trained_folder, few):
+    writer, reserved = gw.load(trained_folder, device="cuda"), []
+    for _ in range(30):
+        writer.generate_many(few, raw=True)
+        reserved.append(torch.cuda.memory_reserved())
+    assert reserved[-1] == reserved[5]

@@ -55,12 +55,6 @@ def test_a_text_does_not_depend_on_its_batch(trained, few, options):
     assert trained.generate_many(few, **options) == [trained.generate(example, **options) for example in few]
 
 
-def test_checking_seldom_as_on_a_gpu_gives_the_same_texts(trained, few, monkeypatch):
-    expected = [trained.generate_many(few, raw=True, beam_size=size) for size in (1, 4)]
-    monkeypatch.setattr("graphwriter.search._is_check", lambda step, device: step % 8 == 7)
-    assert [trained.generate_many(few, raw=True, beam_size=size) for size in (1, 4)] == expected
-
-
 def test_n_best_is_ordered_and_opens_with_the_raw_text(trained, few):
     texts, scores = zip(*trained.n_best(few[-1], 4), strict=True)
     assert texts[0] == trained.generate(few[-1], raw=True)

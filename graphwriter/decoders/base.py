@@ -51,9 +51,14 @@ class Readers(nn.ModuleList):
 
 
 class Decoder(nn.Module):
-    """Built as `Decoder(config, banks=, features=)`. One `forward` serves a whole text and a single step."""
+    """Built as `Decoder(config, banks=, features=)`. One `forward` serves a whole text and a single step.
+
+    Attributes:
+        replayable: Whether a step meets the conditions of `nn.replay.Replayed`, so that a GPU can replay it.
+    """
 
     readers: nn.ModuleList
+    replayable = False
 
     def prepare(self, banks: Sequence[Bank]) -> list[list[Keys]]:
         """Project keys and values once, for each layer that attends."""

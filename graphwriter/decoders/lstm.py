@@ -1,5 +1,8 @@
 """LSTM decoders: stacked, which trains on whole texts at once, and with input feeding."""
 
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
 import torch
 from torch import Tensor, nn
 
@@ -10,6 +13,11 @@ from graphwriter.nn.attention import Keys
 from graphwriter.nn.blocks import Dropout
 from graphwriter.nn.products import Linear, linear
 from graphwriter.nn.recurrent import at_each_step
+from graphwriter.nn.replay import can_record
+from graphwriter.nn.scan import scan
+
+# Recording a step on a GPU costs as much as running several.
+_FEWEST_STEPS_TO_REPLAY = 8
 
 
 @DECODERS.register("lstm")
@@ -20,6 +28,8 @@ def lstm_decoder(config: Config, *, banks: int, features: int) -> Decoder:
 
 class StackedLSTM(Decoder):
     """Each LSTM layer is followed by attention, so a later layer remembers what an earlier one read."""
+
+    replayable = True
 
     def __init__(self, config: Config, *, banks: int, features: int) -> None:
         super().__init__()
@@ -72,11 +82,14 @@ class InputFeedingLSTM(Decoder):
     attending to a position again is penalised (See et al. 2017).
     """
 
+    replayable = True
+
     def __init__(self, config: Config, *, banks: int, features: int) -> None:
         super().__init__()
         dim = config.dim
         self.coverage_weight = config.coverage_weight if banks else 0.0
         self.context_dim = banks * dim
+        self.attention_heads = 1 if config.attention == "additive" else config.heads
         self.initial = Linear(dim, 2 * dim * config.decoder_layers)
         # The words' share of the first layer's gates is one product for the whole text.
         self.word_gates = Linear(config.word_dim, 4 * dim)
@@ -100,34 +113,61 @@ class InputFeedingLSTM(Decoder):
         self, inputs: Tensor, carry: tuple[Tensor, ...], keys: list[list[Keys]], features: Tensor | None
     ) -> Decoded:
         context, coverage, *states = carry
-        outputs, attentions, penalties = [], [], []
-        projections = [at_each_step(layer, inputs) for layer in self.gates]
-        banks = self.readers[0].for_steps(keys[0], inputs)  # type: ignore[operator]
-        for step, word_gates in enumerate(self.word_gates(inputs).unbind(1)):
-            hidden = context
-            for layer, project in enumerate(projections):
-                gates = project(torch.cat([hidden, states[2 * layer]], dim=-1))
-                hidden, cell = _lstm_update(gates + word_gates if layer == 0 else gates, states[2 * layer + 1])
-                states[2 * layer : 2 * layer + 2] = hidden, cell
-            seen = None if features is None else features[:, step : step + 1]
-            if self.coverage_weight:
-                coverage = coverage.expand(-1, banks[0].bias.shape[-1])
-                covered = coverage[:, None, :, None]
-                seen = covered if seen is None else torch.cat([seen, covered], dim=-1)
-            contexts, attention = self.readers[0](hidden[:, None], banks, seen)
-            if attention is not None:
-                context = torch.cat(contexts, dim=-1)[:, 0]
-                attentions.append(attention)
-            if self.coverage_weight:
-                penalties.append(torch.minimum(attention[:, 0, 0], coverage).sum(-1))
-                coverage = coverage + attention[:, 0, 0]
-            outputs.append(torch.cat([hidden, context], dim=-1))
+        rows, steps, banks = len(inputs), inputs.shape[1], keys[0]
+        positions = banks[0].bias.shape[-1] if banks else 0
+        if self.coverage_weight:
+            coverage = coverage.expand(-1, positions)
+        first = (context.new_zeros(rows, self.attention_heads * positions), context, coverage, *states)
+        sequences = [self.word_gates(inputs)] + ([] if features is None else [features])
+        if steps >= _FEWEST_STEPS_TO_REPLAY and can_record(inputs.device):
+            history = scan(partial(self._step, self.gates), first, sequences, banks, layers=[self.gates, self.readers])
+            last = [part[:, -1] for part in history]
+        else:
+            history, last = self._unroll(first, sequences, banks)
+        attention, contexts, hidden = history[0], history[1], history[-2]
+        penalty = None
+        if self.coverage_weight:
+            penalty = self.coverage_weight * torch.minimum(attention, history[2] - attention).sum(-1)
         return Decoded(
-            self.output(torch.stack(outputs, dim=1)),
-            (context, coverage, *states),
-            torch.cat(attentions, dim=1) if attentions else None,
-            self.coverage_weight * torch.stack(penalties, dim=1) if penalties else None,
+            self.output(torch.cat([hidden, contexts], dim=-1)),
+            tuple(last[1:]),
+            attention.unflatten(-1, (-1, positions)) if banks else None,
+            penalty,
         )
+
+    def _unroll(
+        self, carry: Sequence[Tensor], sequences: list[Tensor], banks: list[Keys]
+    ) -> tuple[Sequence[Tensor], list[Tensor]]:
+        """As `scan`, by a plain loop. Also returns the last carry."""
+        projections = [at_each_step(layer, sequences[0]) for layer in self.gates]
+        banks = self.readers[0].for_steps(banks, sequences[0])  # type: ignore[operator]
+        carries = []
+        for inputs in zip(*(sequence.unbind(1) for sequence in sequences), strict=True):
+            carry = self._step(projections, carry, inputs, banks)
+            carries.append(carry)
+        return [torch.stack(parts, dim=1) for parts in zip(*carries, strict=True)], list(carry)
+
+    def _step(
+        self,
+        projections: Iterable[Callable[[Tensor], Tensor]],
+        carry: Sequence[Tensor],
+        inputs: Sequence[Tensor],
+        banks: list[Keys],
+    ) -> list[Tensor]:
+        """The carry is the attention, the contexts, the coverage, and each layer's hidden and cell states."""
+        attention, context, coverage, *states = carry
+        word_gates, *features = inputs
+        hidden = context
+        for layer, project in enumerate(projections):
+            gates = project(torch.cat([hidden, states[2 * layer]], dim=-1))
+            hidden, cell = _lstm_update(gates + word_gates if layer == 0 else gates, states[2 * layer + 1])
+            states[2 * layer : 2 * layer + 2] = hidden, cell
+        if banks:
+            features += [coverage[..., None]] if self.coverage_weight else []
+            seen = torch.cat(features, dim=-1)[:, None] if features else None
+            contexts, weights = self.readers[0](hidden[:, None], banks, seen)
+            attention, context = weights.flatten(1), torch.cat(contexts, dim=-1)[:, 0]
+        return [attention, context, coverage + attention if self.coverage_weight else coverage, *states]
 
 
 def _lstm_update(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:

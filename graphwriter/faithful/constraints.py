@@ -90,6 +90,7 @@ class Constrained:
 
     def __init__(self, model: TextModel, sources: Sequence[Source], *, licence: Licence) -> None:
         self.model, self.sources, self.licence = model, sources, licence
+        self.replayable = model.replayable
         self.words = len(licence.codec.words)
 
     def start(self, batch: Batch) -> tuple[Any, _Rules, Tensor]:

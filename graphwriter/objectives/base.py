@@ -83,7 +83,10 @@ def own_samples(generator: GraphWriter, batch: Batch, state: State | None = None
     """
     with torch.no_grad():
         state = generator.start(batch) if state is None else state
-    return continue_texts(generator, state, torch.full_like(batch.roots, START), max_length=sample_limit(batch))
+    texts = continue_texts(generator, state, torch.full_like(batch.roots, START), max_length=sample_limit(batch))
+    # In older torch, weights that autocast converted for the search would be used again, and get no gradient.
+    torch.clear_autocast_cache()
+    return texts
 
 
 OBJECTIVES: Registry[Callable[[], Objective]] = Registry("objective")
