@@ -35,8 +35,12 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - start, result
 
 
-def median_seconds(work: Callable[[], Any], *, runs: int = 5) -> float:
-    return statistics.median(timed(work)[0] for _ in range(runs))
+def median_seconds(work: Callable[[], Any]) -> float:
+    """Of five runs, or of as many as start within five seconds."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 5:
+        times.append(timed(work)[0])
+    return statistics.median(times)
 
 
 def training_figures(step: Callable[[Any], int], batches: Iterable[Any]) -> dict[str, float]:
@@ -97,7 +101,7 @@ def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
 
     def read() -> Any:
         with tempfile.TemporaryDirectory() as folder:
-            [data] = utlis.get_datasets([arguments.data], device=device, save=f"{folder}/data")
+            [data] = utlis.get_datasets([arguments.data], device="cpu", save=f"{folder}/data")
         for example in data:
             example.get_tensor(*vocabularies(data))
         return data
@@ -112,6 +116,7 @@ def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
 
     def collate(examples: list) -> dict[str, Any]:
         batch = data.batch_fn(examples)
+        batch |= {name: part.to(device) for name, part in batch.items() if isinstance(part, torch.Tensor)}
         return batch if dgl_supports(device) else batch | {"graph": GraphWithoutKernels(batch["graph"], device)}
 
     if not dgl_supports(device):
@@ -130,7 +135,7 @@ def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
     figures = training_figures(step, batches[2 :: len(batches) // (arguments.batches + 1)][: arguments.batches + 1])
     batch = collate(data.exs[:BEAM_GRAPHS])
     with torch.no_grad():
-        searching = median_seconds(lambda: model.eval()(batch, beam_size=4), runs=arguments.searches)
+        searching = median_seconds(lambda: model.eval()(batch, beam_size=4))
     return figures | rates(searching, building, reading, len(data))
 
 
@@ -164,7 +169,7 @@ def run_ours(arguments: argparse.Namespace) -> dict[str, float]:
     batch = data.batch(range(BEAM_GRAPHS)).to(model.device)
     with torch.no_grad(), search_autocast(model.device, config.precision, width=config.dim):
         search = partial(beam_search, model, batch, beam_size=4, max_length=BEAM_STEPS)
-        searching = median_seconds(search, runs=arguments.searches)
+        searching = median_seconds(search)
     return figures | rates(searching, building, reading, len(data))
 
 
@@ -175,7 +180,6 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--precision", default="auto", help="of graphwriter's training; the example uses fp32")
     parser.add_argument("--batches", type=int, default=5)
-    parser.add_argument("--searches", type=int, default=3)
     parser.add_argument("--side", choices=("ours", "peer"), help="run one side alone, and print JSON")
     arguments = parser.parse_args()
     if arguments.side:

@@ -7,8 +7,8 @@ import torch
 
 from graphwriter.errors import ConfigError
 
-# A CPU compiles a bf16 kernel for each new shape, which costs more than a narrow model's products do.
-_NARROWEST_FOR_CPU_BF16 = 384
+# A narrow model's products save less than bf16 costs: on a CPU a kernel to compile for each new shape, on a GPU casts.
+_NARROWEST_FOR_BF16 = 384
 
 
 def pick_device(name: str | torch.device | None = None) -> torch.device:
@@ -37,7 +37,7 @@ def has_bf16(device: torch.device) -> bool:
 
 def autocast(device: torch.device, precision: str, *, width: int) -> torch.autocast:
     """For training. `width` is the model's."""
-    pays = has_bf16(device) and (device.type != "cpu" or width >= _NARROWEST_FOR_CPU_BF16)
+    pays = has_bf16(device) and width >= _NARROWEST_FOR_BF16
     enabled = precision == "bf16" or (precision == "auto" and pays)
     return torch.autocast(device.type, dtype=torch.bfloat16, enabled=enabled)
 

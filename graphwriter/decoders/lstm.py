@@ -68,8 +68,8 @@ def _run_lstm(lstm: nn.Module, inputs: Tensor, hidden: Tensor, cell: Tensor) -> 
         if inputs.shape[1] == 1:
             # The fused kernel repacks its weights on every call, which costs more than one step does.
             of_input, of_hidden, input_bias, hidden_bias = lstm.parameters()
-            gates = linear(inputs[:, 0], of_input, input_bias) + linear(hidden, of_hidden, hidden_bias)
-            hidden, cell = _lstm_update(gates, cell)
+            gates = linear(inputs[:, 0], of_input, input_bias), linear(hidden, of_hidden, hidden_bias)
+            hidden, cell = _lstm_update(*gates, cell)
             return hidden[:, None], hidden, cell
         outputs, (hidden, cell) = lstm(inputs, (hidden[None].contiguous(), cell[None].contiguous()))
     return outputs, hidden[0], cell[0]
@@ -160,7 +160,7 @@ class InputFeedingLSTM(Decoder):
         hidden = context
         for layer, project in enumerate(projections):
             gates = project(torch.cat([hidden, states[2 * layer]], dim=-1))
-            hidden, cell = _lstm_update(gates + word_gates if layer == 0 else gates, states[2 * layer + 1])
+            hidden, cell = _lstm_update(gates, torch.zeros_like(gates) if layer else word_gates, states[2 * layer + 1])
             states[2 * layer : 2 * layer + 2] = hidden, cell
         if banks:
             features += [coverage[..., None]] if self.coverage_weight else []
@@ -170,8 +170,11 @@ class InputFeedingLSTM(Decoder):
         return [attention, context, coverage + attention if self.coverage_weight else coverage, *states]
 
 
-def _lstm_update(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
-    """The gates are in the order of `nn.LSTM`'s."""
-    write, keep, candidate, show = gates.chunk(4, dim=-1)
+def _lstm_update(gates: Tensor, more_gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
+    """The gates come as two terms of a sum, in the order of `nn.LSTM`'s."""
+    if gates.is_cuda:
+        # `nn.LSTMCell`'s own kernel, which torch has for GPUs alone.
+        return torch.ops.aten._thnn_fused_lstm_cell(gates.float(), more_gates.float(), cell.float())[:2]
+    write, keep, candidate, show = (gates + more_gates).chunk(4, dim=-1)
     cell = torch.addcmul(keep.sigmoid() * cell.float(), write.sigmoid(), candidate.tanh())
     return show.sigmoid() * cell.tanh(), cell

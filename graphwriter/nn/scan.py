@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.func import functional_call
 from torch.utils._pytree import tree_flatten, tree_unflatten
 
+from graphwriter.device import in_fp32
 from graphwriter.nn.replay import Replayed
 
 Step = Callable[[Sequence[Tensor], Sequence[Tensor], Any], Sequence[Tensor]]
@@ -16,17 +17,18 @@ Step = Callable[[Sequence[Tensor], Sequence[Tensor], Any], Sequence[Tensor]]
 def scan(
     step: Step, carry: Sequence[Tensor], inputs: Sequence[Tensor], constants: Any, *, layers: Sequence[nn.Module]
 ) -> Sequence[Tensor]:
-    """Each part of the carry after each `carry = step(carry, inputs at that step, constants)`, in fp32.
+    """Each part of the carry after each `carry = step(carry, inputs at that step, constants)`.
+
+    It runs in fp32, since a step's products are so small that casts would cost more than they save.
 
     Args:
         carry: [rows, width] each. The results are [rows, steps, width].
         inputs: [rows, steps, ...] each.
         constants: Nested tuples of tensors.
-        layers: The linear layers that `step` uses, or modules that hold only such layers.
+        layers: The modules whose weights `step` uses.
     """
-    device, holder = carry[0].device.type, _Holder(layers)
+    holder = _Holder(layers)
     names, weights = zip(*holder.named_parameters(), strict=True)
-    is_mixed, dtype = torch.is_autocast_enabled(device), torch.get_autocast_dtype(device)
     leaves, layout = tree_flatten(constants)
     tensors = {place: leaf for place, leaf in enumerate(leaves) if isinstance(leaf, Tensor)}
     widths, input_count = [part.shape[1] for part in carry], len(inputs)
@@ -35,12 +37,11 @@ def scan(
         now, given = operands[:input_count], iter(operands[input_count:])
         own_weights = {name: next(given) for name in names}
         own = tree_unflatten([next(given) if place in tensors else leaf for place, leaf in enumerate(leaves)], layout)
-        with torch.autocast(device, dtype, enabled=is_mixed, cache_enabled=False):
-            parts = functional_call(holder, own_weights, (step, packed.split(widths, 1), now, own))
-        return torch.cat(list(parts), 1).float()
+        with in_fp32(packed.device):
+            return torch.cat(functional_call(holder, own_weights, (step, packed.split(widths, 1), now, own)), 1)
 
-    operands = (*inputs, *(weight.to(dtype) if is_mixed else weight for weight in weights), *tensors.values())
-    return _Scan.apply(packed_step, input_count, torch.cat(list(carry), 1).float(), *operands).split(widths, 2)
+    operands = (torch.cat(list(carry), 1), *inputs, *weights, *tensors.values())
+    return _Scan.apply(packed_step, input_count, *(operand.float() for operand in operands)).split(widths, 2)
 
 
 class _Holder(nn.ModuleList):
@@ -75,11 +76,7 @@ class _Scan(torch.autograd.Function):
         history, *operands = context.saved_tensors
         input_count, needed = context.input_count, context.needs_input_grad[3:]
         of_carry = torch.zeros_like(history[:, 0])
-        totals = {
-            index: torch.zeros_like(operand, dtype=torch.float32)
-            for index, operand in enumerate(operands)
-            if needed[index]
-        }
+        totals = {index: torch.zeros_like(operand) for index, operand in enumerate(operands) if needed[index]}
 
         def retreat(place: Tensor) -> Tensor:
             of_result, carry, *now = _at(place, gradient, history, *operands[:input_count])
@@ -91,7 +88,7 @@ class _Scan(torch.autograd.Function):
             of_carry.copy_(earlier)
             for (index, total), share in zip(totals.items(), shares, strict=True):
                 if share is not None and index < input_count:
-                    total.index_copy_(1, place, share[:, None].float())
+                    total.index_copy_(1, place, share[:, None])
                 elif share is not None:
                     total.add_(share)
             return place - 1

@@ -56,7 +56,8 @@ class Trainer:
         self.team = team or Team(generator.device)
         self.validate, self.run, self.progress_bar = validate, run, progress_bar and self.team.rank == 0
         self.config = generator.config
-        self.best = copy.deepcopy(generator, {id(generator.codec): generator.codec}).eval()
+        # `to` joins each copied LSTM's weights again, as cuDNN needs them.
+        self.best = copy.deepcopy(generator, {id(generator.codec): generator.codec}).to(generator.device).eval()
         self.modules = nn.ModuleDict({"generator": generator, "objective": objective, "best": self.best})
         trained = {"generator": generator} | {f"objective.{name}": part for name, part in objective.named_children()}
         self._names = {part: name for name, part in trained.items()}
