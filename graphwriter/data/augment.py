@@ -77,9 +77,8 @@ def copied_nodes(pair: Pair, pieces: list[Piece]) -> np.ndarray:
         for index, piece in enumerate(pieces)
         if isinstance(piece, Form) and (is_entity(piece) or stands_in_plain_frame(pieces, index))
     }
-    copied = np.zeros(pair.source.structure.size, dtype=bool)
-    for node, _, _, slot in pair.source.pointers.tolist():
-        copied[node] |= pair.source.slots[slot] in forms
+    copied, slots = np.zeros(pair.source.structure.size, dtype=bool), pair.source.slots
+    copied[[node for node, _, _, slot in pair.source.pointers.tolist() if slots[slot] in forms]] = True
     return copied
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -75,13 +76,13 @@ class Codec:
 
     def grown(self, views: Iterable[View], texts: Iterable[list[Piece]]) -> "Codec":
         """A codec that also knows the words, types and predicates of this training data."""
-        source_words: Counter[str] = Counter()
+        read: list[str] = []
         symbols: Counter[str] = Counter()
         for view in views:
-            source_words.update(word for phrase in self._phrases(view) for word in phrase)
-            source_words.update(self._title(view) + self._sequence(view))
-            symbols.update(symbol for symbol in _symbols(view.example) if symbol)
-        written = Counter(piece for text in texts for piece in text if isinstance(piece, str))
+            read += chain(*self._phrases(view), self._title(view), self._sequence(view))
+            symbols.update(filter(None, _symbols(view.example)))
+        source_words, pieces = Counter(read), Counter(chain.from_iterable(texts))
+        written = Counter({piece: count for piece, count in pieces.items() if isinstance(piece, str)})
         for counts in (written, source_words):
             counts.update({word: self.config.min_count for word in counts if is_placeholder(word)})
         limits = {"min_count": self.config.min_count, "max_size": self.config.max_vocabulary}
@@ -114,7 +115,6 @@ class Codec:
             kinds += [forward, forward + 1]
             wanted += [insist and not self.knows(triple.predicate), False]
         slots, pointers = self._pointers(view)
-        shared = [self.words.id(slot) if slot in self.words else PAD for slot in slots]  # type: ignore[arg-type]
         return Source(
             view=view,
             structure=build_structure(example, shortcut_edges=self.config.shortcut_edges),
@@ -124,7 +124,7 @@ class Codec:
             wanted=np.array([*wanted, False]),
             pointers=np.array(pointers, dtype=np.int32).reshape(-1, 4),
             slots=slots,
-            slot_words=np.array(shared, dtype=np.int32),
+            slot_words=np.array(self.words.ids(slots, absent=PAD), dtype=np.int32),
             title=self._source_ids(self._title(view)),
             sequence=self._source_ids(self._sequence(view)),
         )
@@ -132,10 +132,8 @@ class Codec:
     def target(self, source: Source, pieces: Sequence[Piece]) -> np.ndarray:
         """The ids of a segmented text, with END."""
         slot_ids = {slot: len(self.words) + index for index, slot in enumerate(source.slots)}
-        ids = [
-            self.words.id(piece) if isinstance(piece, str) and piece in self.words else slot_ids.get(piece, UNKNOWN)
-            for piece in pieces
-        ]
+        ids = self.words.ids(pieces)
+        ids = [slot_ids.get(pieces[index], UNKNOWN) if id_ == UNKNOWN else id_ for index, id_ in enumerate(ids)]
         return np.array([*ids, END], dtype=np.int32)
 
     def emitted(self, source: Source, ids: Iterable[int]) -> list[Piece]:
@@ -152,14 +150,14 @@ class Codec:
         return render(self.pieces(source, ids))
 
     def _source_ids(self, tokens: Iterable[str]) -> tuple[int, ...]:
-        return tuple(map(self.source_words.id, tokens))
+        return tuple(self.source_words.ids(tokens))
 
-    def _phrases(self, view: View) -> list[list[str]]:
-        phrases = [_source_tokens(view.entity_tokens(name))[:_PHRASE_TOKENS] for name in view.example.entities]
+    def _phrases(self, view: View) -> list[Sequence[str]]:
+        names = view.example.entities
+        phrases = [_source_tokens(view.entity_tokens(name)) if view.placeholders else _phrase(name) for name in names]
         for triple in view.example.triples:
-            label = words(wording(triple).text) if self.config.predicate_words else ()
-            phrases += [_source_tokens(label)[:_PHRASE_TOKENS]] * 2
-        return [*phrases, []]
+            phrases += [_phrase(wording(triple).text) if self.config.predicate_words else ()] * 2
+        return [*phrases, ()]
 
     def _title(self, view: View) -> list[str]:
         return _source_tokens(words(view.example.title or "")) if self.config.title else []
@@ -199,6 +197,11 @@ def render(pieces: Sequence[Piece]) -> str:
 
 def _source_tokens(tokens: Iterable[str]) -> list[str]:
     return [token.strip(GLUE).lower() for token in tokens]
+
+
+@lru_cache(maxsize=1 << 16)
+def _phrase(label: str) -> Sequence[str]:
+    return tuple(_source_tokens(words(label)[:_PHRASE_TOKENS]))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -9,6 +9,7 @@ import numpy as np
 from graphwriter.data.augment import copied_nodes, obscure, with_verb_phrases
 from graphwriter.data.batch import Batch, Pair, collate_pairs, length_buckets
 from graphwriter.data.codec import Codec, Source
+from graphwriter.data.collector import collector_paused
 from graphwriter.data.example import Example
 from graphwriter.data.tokens import Piece
 from graphwriter.data.view import View
@@ -31,6 +32,7 @@ class Dataset:
         texts: Each reference's view and pieces.
     """
 
+    @collector_paused()
     def __init__(self, examples: Sequence[Example], codec: Codec, *, grow: bool = True) -> None:
         views = [View(example, codec.config) for example in examples]
         self.texts = [(view, view.segment(text)) for view in views for text in view.example.references]

@@ -36,8 +36,8 @@ class Example:
     origin: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
-        triples = tuple(dict.fromkeys(Triple(*triple) for triple in self.triples))
-        arguments = (name for triple in triples for name in (triple.subject, triple.object))
+        triples = tuple(dict.fromkeys([each if type(each) is Triple else Triple(*each) for each in self.triples]))
+        arguments = [name for subject, _, object_ in triples for name in (subject, object_)]
         object.__setattr__(self, "triples", triples)
         object.__setattr__(self, "entities", tuple(dict.fromkeys([*self.entities, *arguments])))
         object.__setattr__(self, "references", tuple(self.references))

@@ -95,7 +95,7 @@ def _shortened(name: str) -> Iterator[tuple[str, FormKind]]:
         yield f"{ordinal} {month} {year}", FormKind.ORDINAL_MONTH
         yield f"{ordinal} of {month} {year}", FormKind.ORDINAL_OF_MONTH
         return
-    if bracketed := _BRACKETED.fullmatch(name):
+    if name.endswith(")") and (bracketed := _BRACKETED.fullmatch(name)):
         name, note = bracketed.groups()
         is_words = not any(map(str.isdigit, note))
         if NUMBER.fullmatch(name):

@@ -5,6 +5,7 @@ Nodes are the entities, then a forward and an inverse relation node for each tri
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from itertools import chain
 
 import dgl
@@ -47,14 +48,23 @@ class Structure:
 
 def build_structure(example: Example, *, shortcut_edges: bool) -> Structure:
     node_of = {name: node for node, name in enumerate(example.entities)}
-    arguments = [(node_of[triple.subject], node_of[triple.object]) for triple in example.triples]
-    root = len(node_of) + 2 * len(arguments)
+    arguments = [node_of[name] for subject, _, object_ in example.triples for name in (subject, object_)]
+    size = len(node_of) + len(arguments) + 1
+    numbers = np.array([*range(max(size, len(EdgeRole))), *arguments], dtype=np.int32)
+    edges = numbers[_edge_pattern(len(node_of), len(example.triples), shortcut_edges)]
+    return Structure(size, edges, numbers[len(numbers) - len(arguments) :].reshape(-1, 2))
+
+
+@lru_cache(maxsize=1 << 10)
+def _edge_pattern(entities: int, triples: int, shortcut_edges: bool) -> np.ndarray:
+    """The edges of every graph of this size. A negative number counts back through its subjects and objects."""
+    root = entities + 2 * triples
     edges = [(node, node, EdgeRole.SELF) for node in range(root + 1)]
-    for entity in node_of.values():
+    for entity in range(entities):
         edges += [(root, entity, EdgeRole.ROOT_TO_ENTITY), (entity, root, EdgeRole.ENTITY_TO_ROOT)]
-    for index, (subject, object_) in enumerate(arguments):
-        forward = len(node_of) + 2 * index
-        inverse = forward + 1
+    for index in range(triples):
+        subject, forward = 2 * (index - triples), entities + 2 * index
+        object_, inverse = subject + 1, forward + 1
         edges += [
             (subject, forward, EdgeRole.SUBJECT_TO_FORWARD),
             (forward, object_, EdgeRole.FORWARD_TO_OBJECT),
@@ -70,8 +80,7 @@ def build_structure(example: Example, *, shortcut_edges: bool) -> Structure:
                 (root, forward, EdgeRole.ROOT_TO_FORWARD),
                 (forward, root, EdgeRole.FORWARD_TO_ROOT),
             ]
-    table = np.fromiter(chain.from_iterable(edges), dtype=np.int32).reshape(-1, 3)
-    return Structure(root + 1, table.T, np.array(arguments, dtype=np.int32).reshape(-1, 2))
+    return np.fromiter(chain.from_iterable(edges), dtype=np.intp).reshape(-1, 3).T
 
 
 def join_structures(structures: list[Structure]) -> dgl.DGLGraph:

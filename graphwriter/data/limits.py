@@ -1,5 +1,8 @@
 """Limits on input. They sit far above real use and turn a runaway file into a quick refusal."""
 
+from itertools import chain
+from typing import Any
+
 from graphwriter.data.example import Example
 from graphwriter.errors import DataError
 
@@ -8,6 +11,7 @@ MAX_NESTING = 64
 MAX_TRAINING_TRIPLES = 200
 MAX_TRAINING_ENTITIES = 250
 MAX_REFERENCE_CHARACTERS = 5_000
+_CONTAINERS = frozenset((list, dict))
 
 
 def check_label(label: str, origin: str) -> None:
@@ -22,14 +26,14 @@ def too_deep(origin: str) -> DataError:
     return DataError(f"{origin}: nested more than {MAX_NESTING} levels deep, which is the limit")
 
 
-def check_nesting(value: object, origin: str) -> None:
+def check_nesting(value: Any, origin: str) -> None:
     """Refuse parsed JSON whose lists and objects are nested too deeply."""
-    level = [value]
+    level = [value] if type(value) in _CONTAINERS else []
     for _ in range(MAX_NESTING + 1):
-        containers = [item for item in level if isinstance(item, list | dict)]
-        if not containers:
+        if not level:
             return
-        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
+        children = chain.from_iterable(item.values() if isinstance(item, dict) else item for item in level)
+        level = [child for child in children if type(child) in _CONTAINERS]
     raise too_deep(origin)
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from rapidfuzz import fuzz, process
 
 from graphwriter.data.forms import FormKind, is_entity
-from graphwriter.data.tokens import Form, Piece, Token, fold, mark_glue, scan, words
+from graphwriter.data.tokens import Form, Piece, fold, mark_glue, scan, words
 
 # A near miss must be this long and this alike, in percent, to count as a misspelt name.
 _FUZZY_LENGTH = 9
@@ -31,43 +31,41 @@ class MentionFinder:
             self._forms.setdefault(_key(form.text), []).append(form)
         # The last entry keeps a search for a prefix from running off the end.
         self._sorted_keys = [*sorted(self._forms), chr(sys.maxunicode)]
+        self._openings = {key[:size] for key in self._forms for size in (1, 2, 3)}
         self._names = [form for form in forms if form.kind == FormKind.FULL]
 
     def segment(self, text: str, *, fuzzy: bool = True) -> list[Piece]:
         """The text's pieces, with each mention replaced by its form."""
-        tokens = scan(text)
-        written = [str(token.value) for token in tokens]
-        keys = [fold(word) for word in written]
-        claimed: list[Span | None] = [None] * len(tokens)
+        spaces, written = map(list, scan(text))
+        keys = list(map(fold, written))
+        claimed: list[Span | None] = [None] * len(written)
+        mentions: list[Span] = []
 
         def claim(span: Span) -> None:
             start, end, form = span
             if not any(claimed[start:end]):
                 start, end = _with_punctuation(span, written, claimed)
                 claimed[start:end] = [(start, end, form)] * (end - start)
+                mentions.append((start, end, form))
 
         spans = sorted(self._exact(keys, written), key=lambda span: span[0] - span[1])
         for span in spans:
             if is_entity(span[2]):
                 claim(span)
-        found = {span[2].owner for span in claimed if span}
+        found = {form.owner for _, _, form in mentions}
         for name in self._names if fuzzy else ():
             if name.owner not in found and (near := _near_miss(name, keys, claimed)):
                 claim(near)
         for span in spans:
             claim(span)
-        return mark_glue(
-            [
-                token if mention is None else Token(mention[2], token.touches_previous)
-                for index, (token, mention) in enumerate(zip(tokens, claimed, strict=True))
-                if mention is None or mention[0] == index
-            ]
-        )
+        tokens: list[Piece] = list(written)
+        for start, end, form in sorted(mentions, reverse=True):
+            tokens[start:end] = [form]
+            del spaces[start + 1 : end]
+        return mark_glue(spaces, tokens)
 
     def _exact(self, keys: list[str], written: list[str]) -> Iterator[Span]:
-        for start, first in enumerate(keys):
-            if not first:
-                continue
+        for start in [start for start, first in enumerate(keys) if first and first[:3] in self._openings]:
             key = ""
             for end in range(start + 1, len(keys) + 1):
                 key += keys[end - 1]
@@ -82,6 +80,8 @@ class MentionFinder:
 def _with_punctuation(span: Span, written: list[str], claimed: list[Span | None]) -> tuple[int, int]:
     """Widen a span over the punctuation that its form begins or ends with, as in "-5" or "Inc."."""
     start, end, form = span
+    if form.text.isascii() and form.text[0].isalnum() and form.text[-1].isalnum():
+        return start, end
     parts = words(form.text)
     lettered = [index for index, part in enumerate(parts) if fold(part)]
     for mark in reversed(parts[: lettered[0]]):
@@ -101,11 +101,11 @@ def _near_miss(name: Form, keys: list[str], claimed: list[Span | None]) -> Span 
         return None
     digits = [character for character in key if character.isdigit()]
     candidates: dict[tuple[int, int], str] = {}
-    for start in range(len(keys)):
+    for start in [start for start, first in enumerate(keys) if first[:1] == key[0]]:
         joined = ""
         for end in range(start + 1, len(keys) + 1):
             joined += keys[end - 1]
-            if claimed[end - 1] or joined[:1] != key[0] or len(joined) > 1.3 * len(key):
+            if claimed[end - 1] or len(joined) > 1.3 * len(key):
                 break
             if keys[end - 1] and [character for character in joined if character.isdigit()] == digits:
                 candidates[start, end] = joined

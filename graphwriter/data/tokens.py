@@ -13,7 +13,8 @@ GLUE = "\t"
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff65"
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
-_TOKEN = regex.compile(rf"(\s*)(\d+(?:[.,]\d+)*|['’]s\b|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|\S)", flags=regex.VERSION1)
+_WORD = regex.compile(rf"\d+(?:[.,]\d+)*|['’]s\b|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|\S", flags=regex.VERSION1)
+_TOKEN = regex.compile(rf"(\s*)({_WORD.pattern})", flags=regex.VERSION1)
 _SENTENCE_ENDS = frozenset(".!?。！？")
 
 
@@ -30,21 +31,17 @@ class Form(NamedTuple):
     owner: str
 
 
-class Token(NamedTuple):
-    value: str | Form
-    touches_previous: bool
-
-
 Piece = str | Form
 """What the decoder emits at one step: a word with its glue marks, or a copied form."""
 
 
-def scan(text: str) -> list[Token]:
-    return [Token(word, not space) for space, word in _TOKEN.findall(text)]
+def scan(text: str) -> tuple[Sequence[str], Sequence[str]]:
+    """The white space before each word, and the words."""
+    return tuple(zip(*_TOKEN.findall(text), strict=True)) or ((), ())  # type: ignore[return-value]
 
 
 def words(text: str) -> list[str]:
-    return [word for _, word in _TOKEN.findall(text)]
+    return _WORD.findall(text)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -62,7 +59,7 @@ def plain(piece: Piece) -> str:
 
 def is_unspaced(piece: Piece) -> bool:
     """Whether this is a character of a script that is written without spaces."""
-    return isinstance(piece, str) and _IS_UNSPACED.match(piece.lstrip(GLUE)) is not None
+    return isinstance(piece, str) and not piece.isascii() and _IS_UNSPACED.match(piece.lstrip(GLUE)) is not None
 
 
 def is_punctuation(piece: Piece) -> bool:
@@ -73,21 +70,24 @@ def ends_sentence(piece: Piece) -> bool:
     return isinstance(piece, str) and piece.lstrip(GLUE) in _SENTENCE_ENDS
 
 
-def mark_glue(tokens: Sequence[Token]) -> list[Piece]:
+def mark_glue(spaces: Sequence[str], tokens: Sequence[Piece]) -> list[Piece]:
     """Move spacing onto punctuation where possible, so that a word is one vocabulary entry."""
-    pieces: list[Piece] = []
-    for value, touches in tokens:
-        if touches and pieces and not is_unspaced(value) and not is_unspaced(previous := pieces[-1]):
-            if isinstance(value, str) and (is_punctuation(value) or not is_punctuation(previous)):
-                value = GLUE + value
-            elif isinstance(previous, str):
-                pieces[-1] = previous + GLUE
-        pieces.append(value)
+    pieces = list(tokens)
+    for index in [index for index, space in enumerate(spaces) if not space and index]:
+        pieces[index - 1 : index + 1] = _glued(pieces[index - 1], pieces[index])
     return pieces
 
 
+def _glued(left: Piece, right: Piece) -> tuple[Piece, Piece]:
+    if is_unspaced(left) or is_unspaced(right):
+        return left, right
+    if isinstance(right, str) and (is_punctuation(right) or not is_punctuation(left)):
+        return left, GLUE + right
+    return left + GLUE if isinstance(left, str) else left, right
+
+
 def tokenise(text: str) -> list[Piece]:
-    return mark_glue(scan(text))
+    return mark_glue(*scan(text))
 
 
 def detokenise(pieces: Iterable[Piece]) -> str:

@@ -4,8 +4,8 @@ import datetime
 import numbers
 import re
 import reprlib
-from collections.abc import Iterable, Mapping, Set
-from itertools import repeat
+from collections.abc import Collection, Iterable, Mapping, Set
+from itertools import islice, repeat
 from typing import Any
 
 from graphwriter.data.example import Example, Triple
@@ -56,16 +56,23 @@ def _spell(value: object, role: str, origin: str) -> str:
 
 
 def as_label(value: object, role: str, origin: str) -> str:
-    label = as_text(value, role, origin)
-    if not label:
-        raise DataError(f"{origin}: the {role} is empty")
-    check_label(label, origin)
-    return label
+    return as_labels([value], [role], origin)[0]
+
+
+def as_labels(values: Collection[Any], roles: Iterable[str], origin: str) -> list[str]:
+    """Checked together, since nearly all are plain text and there are a great many."""
+    is_plain = set(map(type, values)) <= {str} and "".join(values).isprintable()
+    roles = list(islice(roles, len(values)))
+    labels = list(map(str.strip, values) if is_plain else map(as_text, values, roles, repeat(origin)))
+    if not all(labels):
+        raise DataError(f"{origin}: the {roles[labels.index('')]} is empty")
+    check_label(max(labels, key=len, default=""), origin)
+    return labels
 
 
 def as_list(value: Any, role: str, origin: str) -> list[Any]:
-    if value is None:
-        return []
+    if value is None or type(value) is list:
+        return value or []
     if is_scalar(value) or isinstance(value, Mapping):
         raise DataError(f"{origin}: {role} must be a list, not {reprlib.repr(value)}")
     return list(value)
@@ -76,7 +83,7 @@ def as_triple(value: Any, origin: str) -> Triple:
     parts = list(value) if is_ordered else []
     if len(parts) != 3:
         raise DataError(f"{origin}: expected [subject, predicate, object], not {reprlib.repr(value)}")
-    return Triple._make(map(as_label, parts, Triple._fields, repeat(origin)))
+    return Triple._make(as_labels(parts, Triple._fields, origin))
 
 
 def make_example(
@@ -93,10 +100,13 @@ def make_example(
     benchmark: str | None = None,
 ) -> Example:
     """Check and trim every value. Blank references and types count as absent."""
-    kinds = {as_label(name, "entity", origin): as_text(kind, "type", origin) for name, kind in (types or {}).items()}
+    kinds = {}
+    if types:
+        spelt = [as_text(kind, "type", origin) for kind in types.values()]
+        kinds = dict(zip(as_labels(types, repeat("entity"), origin), spelt, strict=True))
     example = Example(
         triples=tuple(as_triple(triple, f"{origin}, triple {n}") for n, triple in enumerate(triples, 1)),
-        entities=tuple(as_label(name, "entity", origin) for name in entities),
+        entities=tuple(as_labels(list(entities), repeat("entity"), origin)),
         types={name: kind for name, kind in kinds.items() if kind},
         title=as_text(title, "title", origin) or None,
         references=tuple(filter(None, (as_text(text, "text", origin) for text in references))),
@@ -106,8 +116,7 @@ def make_example(
         benchmark=benchmark,
         origin=origin,
     )
-    for label in (example.title or "", *example.types.values()):
-        check_label(label, origin)
+    check_label(max([example.title or "", *kinds.values()], key=len), origin)
     if not example.entities and not example.title:
         raise DataError(f"{origin}: there is nothing to describe: no triples, entities or title")
     if strangers := kinds.keys() - set(example.entities):

@@ -1,7 +1,8 @@
 """Strings and their ids."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from itertools import repeat
 
 PAD, UNKNOWN, START, END = range(4)
 # No token holds a space, so no text can spell one of these.
@@ -22,6 +23,9 @@ class Vocabulary:
 
     def id(self, entry: str) -> int:
         return self._ids.get(entry, UNKNOWN)
+
+    def ids(self, entries: Iterable[Hashable], *, absent: int = UNKNOWN) -> list[int]:
+        return list(map(self._ids.get, entries, repeat(absent)))  # type: ignore[arg-type]
 
     def __contains__(self, entry: object) -> bool:
         return entry in self._ids

@@ -4,7 +4,7 @@ from collections import Counter
 
 from graphwriter.data import english
 from graphwriter.data.codec import Codec, Source, predicate_symbol, render
-from graphwriter.data.forms import FormKind, is_complete, is_entity
+from graphwriter.data.forms import FormKind, is_complete, is_entity, is_name
 from graphwriter.data.leads import leads, roles
 from graphwriter.data.predicates import wording
 from graphwriter.data.tokens import GLUE, Form, Piece, ends_sentence, is_punctuation, plain, words
@@ -28,7 +28,7 @@ def accept(pieces: list[Piece], group: Group, source: Source, codec: Codec) -> l
         return None
     forms = (piece for sentence in sentences for piece in sentence if isinstance(piece, Form))
     mentions, limits = Counter((is_entity(form), form.owner) for form in forms), mention_limits(source)
-    if mentions - limits or any(is_name and not mentions[is_name, owner] for is_name, owner in limits):
+    if mentions - limits or any(entity and not mentions[entity, owner] for entity, owner in limits):
         return None
     if not all(_is_well_formed(sentence, source, codec) for sentence in sentences):
         return None
@@ -56,7 +56,7 @@ def _completed(pieces: list[Piece], subjects: set[str]) -> list[Piece]:
     named: set[str] = set()
     completed: list[Piece] = []
     for piece in pieces:
-        if isinstance(piece, Form) and is_entity(piece):
+        if is_name(piece):
             may_shorten = piece.owner in named and piece.kind in (FormKind.UNQUALIFIED, FormKind.BEFORE_COMMA)
             may_shorten |= piece.kind == FormKind.UNQUALIFIED and piece.owner in subjects
             if not is_complete(piece) and not may_shorten:
@@ -111,8 +111,8 @@ def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[li
     stated: list[list[Fact]] = []
     symbols: dict[tuple[bool, str], str] = {}
 
-    def symbol(is_name: bool, owner: str) -> str:
-        return symbols.setdefault((is_name, owner), f"{'E' if is_name else 'L'}{len(symbols)}")
+    def symbol(entity: bool, owner: str) -> str:
+        return symbols.setdefault((entity, owner), f"{'E' if entity else 'L'}{len(symbols)}")
 
     for sentence, topic in zip(sentences, topics(sentences, {fact.shown.subject for fact in group}), strict=True):
         names = named(sentence)
@@ -160,7 +160,7 @@ def _lists_unlike_values(sentence: list[Piece], group: Group) -> bool:
         roles[first.owner].isdisjoint(roles[second.owner])
         for first, link, second, after in zip(pieces, pieces[1:], pieces[2:], pieces[3:], strict=False)
         if link == "and" and is_punctuation(after)
-        if isinstance(first, Form) and isinstance(second, Form) and is_entity(first) and is_entity(second)
+        if is_name(first) and is_name(second)
     )
 
 

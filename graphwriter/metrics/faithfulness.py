@@ -9,7 +9,7 @@ import snowballstemmer
 
 from graphwriter.data import english
 from graphwriter.data.example import Example
-from graphwriter.data.forms import FormKind, graph_forms, is_entity
+from graphwriter.data.forms import FormKind, graph_forms, is_name
 from graphwriter.data.mentions import MentionFinder
 from graphwriter.data.predicates import predicate_words, wording
 from graphwriter.data.tokens import Form, ends_sentence, fold, words
@@ -39,7 +39,7 @@ def faithfulness(
         readings = dict.fromkeys([text, _SPLIT_NUMBER.sub(r"\1", text)])
         found = {name for name in example.entities if any(_appears(name, forms, reading) for reading in readings)}
         pieces = MentionFinder(forms).segment(text, fuzzy=False)
-        mentions = Counter(piece.owner for piece in pieces if isinstance(piece, Form) and is_entity(piece))
+        mentions = Counter(piece.owner for piece in pieces if is_name(piece))
         degrees = Counter(name for subject, _, value in example.triples for name in (subject, value))
         outside = [piece.strip() if isinstance(piece, str) else "…" for piece in pieces]
         given = " ".join([*(form.text for form in forms), *(_label(triple) for triple in example.triples)])

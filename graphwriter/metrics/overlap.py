@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sacrebleu.metrics import BLEU, CHRF, TER
+from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.metrics.base import Metric
 
 from graphwriter.data.example import Example
 from graphwriter.data.tokens import is_unspaced, words
+from graphwriter.metrics.ter import QuickTER
 
 
 class Score(NamedTuple):
@@ -45,7 +46,7 @@ METRICS: dict[str, Callable[[Recipe], Metric]] = {
     "bleu": lambda recipe: BLEU(tokenize=recipe.tokenizer, force=True),
     "bleu3": lambda recipe: BLEU(tokenize=recipe.tokenizer, force=True, max_ngram_order=3),
     "chrf++": lambda recipe: CHRF(word_order=2),
-    "ter": lambda recipe: TER(normalized=recipe.tokenizer != "none"),
+    "ter": lambda recipe: QuickTER(normalized=recipe.tokenizer != "none"),
 }
 
 

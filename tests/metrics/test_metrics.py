@@ -1,14 +1,17 @@
 import math
+import random
 import shutil
 
 import pytest
 import sacrebleu
+from sacrebleu.metrics import TER
 
 import graphwriter as gw
 from graphwriter.errors import DataError, GraphWriterError
 from graphwriter.metrics.faithfulness import faithfulness
 from graphwriter.metrics.likelihood import forward_perplexity, perplexity, predicate_accuracy
 from graphwriter.metrics.overlap import paired_bootstrap
+from graphwriter.metrics.ter import QuickTER
 from graphwriter.objectives import likelihood_loss
 
 FLIGHT = gw.Example([("Kestrel 9", "maidenFlight", "2019-08-11"), ("Kestrel 9", "mass", "4200 kg")])
@@ -112,3 +115,11 @@ def test_meteor_says_what_is_missing(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(GraphWriterError, match=r"needs Java|\[meteor\]"):
         gw.score_texts(["a"], [with_references("a")], metrics=["meteor"])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_ter_equals_sacrebleus_own(seed):
+    rng = random.Random(seed)
+    vocabulary = [f"w{number}" for number in range(rng.choice([3, 12, 60]))]
+    text, *references = (" ".join(rng.choices(vocabulary, k=rng.choice([0, 5, 20, 70]))) for _ in range(3))
+    assert QuickTER().sentence_score(text, references).score == TER().sentence_score(text, references).score

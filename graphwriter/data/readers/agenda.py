@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import Any
 
 from graphwriter.data.example import Example
 from graphwriter.data.readers.formats import file_format
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, has_key, json_records, required
 from graphwriter.data.readers.source import Source, open_source
-from graphwriter.data.validation import as_label, as_list, as_text, make_example
+from graphwriter.data.validation import as_labels, as_list, as_text, make_example
 from graphwriter.errors import DataError
 
 # The corpus's relations.vocab, which a TSV's numbers refer to unless another lies beside the file.
@@ -19,13 +20,11 @@ _PLACEHOLDER = re.compile(r"<[a-z]+_(\d{1,9})>")
 @file_format("agenda", *JSON_SUFFIXES, signature=has_key("relations", "abstract_og"))
 def read_agenda(source: Source) -> Iterator[Example]:
     for origin, record in json_records(source):
-        entities = [
-            as_label(name, "entity", origin)
-            for name in as_list(required(record, "entities", origin), "entities", origin)
-        ]
-        names = set(entities)
+        names = as_list(required(record, "entities", origin), "entities", origin)
+        entities = as_labels(names, repeat("entity"), origin)
         relations = as_list(required(record, "relations", origin), "relations", origin)
-        triples = [_split_relation(as_text(text, "relation", origin), names, origin) for text in relations]
+        known = set(entities)
+        triples = [_split_relation(as_text(text, "relation", origin), known, origin) for text in relations]
         abstract = record.get("abstract_og") or _fill(record.get("abstract"), entities, origin)
         yield _example(origin, record.get("title"), entities, record.get("types"), triples, abstract)
 

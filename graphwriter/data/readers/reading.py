@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from graphwriter.data import corpora
+from graphwriter.data.collector import collector_paused
 from graphwriter.data.example import Example
 from graphwriter.data.readers.formats import Format, detect_format, formats, known_suffixes
 from graphwriter.data.readers.label_map import read_label_map
@@ -45,6 +46,7 @@ def stream(
     return _stream_path(Path(source).expanduser(), chosen, options)
 
 
+@collector_paused()
 def read(
     source: PathLike,
     *,

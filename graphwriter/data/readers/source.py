@@ -61,7 +61,7 @@ class Source:
         lines = (line for chunk in self._binary_lines for line in chunk.splitlines(keepends=True))
         for number, line in enumerate(lines, 1):
             try:
-                text = line.decode("utf-8-sig")
+                text = line.decode().removeprefix("\ufeff")
             except UnicodeDecodeError:
                 raise DataError(f"{self.at(number)}: not UTF-8 text. Save the file as UTF-8") from None
             if "\0" in text:
