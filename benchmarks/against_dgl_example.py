@@ -7,12 +7,10 @@ Each side runs in a process of its own, so that peak memory is its own. Rates ar
 
 import argparse
 import json
-import resource
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -23,33 +21,16 @@ from graphwriter.nn.messages import TorchEdges, dgl_supports
 
 # isort: split
 import torch
+from measures import median_seconds, peak_memory, timed
 
 BEAM_GRAPHS, BEAM_STEPS = 32, 200
-
-
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = work()
-    if torch.cuda.is_available():
-        torch.cuda.synchronize()
-    return time.perf_counter() - start, result
-
-
-def median_seconds(work: Callable[[], Any]) -> float:
-    """Of five runs, or of as many as start within five seconds."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < 5:
-        times.append(timed(work)[0])
-    return statistics.median(times)
 
 
 def training_figures(step: Callable[[Any], int], batches: Iterable[Any]) -> dict[str, float]:
     """`step` trains on a batch and returns its real target tokens. The first batch only warms up."""
     runs = [timed(lambda batch=batch: step(batch)) for batch in batches][1:]
-    host = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    peak = torch.cuda.max_memory_allocated() if torch.cuda.is_initialized() else host
     rate = statistics.median(tokens / seconds for seconds, tokens in runs)
-    return {"training, tokens/s": rate, "peak training memory, GB": peak / 1e9}
+    return {"training, tokens/s": rate, "peak training memory, GB": peak_memory()}
 
 
 def rates(searching: float, building: float, reading: float, graphs: int) -> dict[str, float]:

@@ -11,24 +11,16 @@ import random
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import ctranslate2
 import tokenizers
 import torch
+from measures import median_seconds, timed
 
 import graphwriter as gw
-
-
-def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
 
 
 def main() -> None:
@@ -55,16 +47,17 @@ def main() -> None:
             t5.translate_batch(list(sources), beam_size=4, min_decoding_length=length, max_decoding_length=length)
 
     def one_by_one(generate: Callable[[list[gw.Example]], object]) -> float:
-        return statistics.median(seconds(lambda graph=graph: generate([graph])) for graph in examples[:30])
+        return statistics.median(timed(lambda graph=graph: generate([graph]))[0] for graph in examples[:30])
 
     def command(*words: str) -> float:
-        return seconds(lambda: subprocess.run(words, input=b"a | country | b", check=True, capture_output=True), 3)
+        run = partial(subprocess.run, words, input=b"a | country | b", check=True, capture_output=True)
+        return median_seconds(run, within=15)
 
     systems = (writer.generate_many, with_t5)
     ours, theirs = (1000 * one_by_one(system) for system in systems)
     print("| Work | graphwriter | T5-small | Ratio |\n|---|---|---|---|")
     print(f"| one graph, ms | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f} |")
-    ours, theirs = (len(examples) / seconds(lambda system=system: system(examples)) for system in systems)
+    ours, theirs = (len(examples) / median_seconds(partial(system, examples), within=10) for system in systems)
     print(f"| many graphs, graphs/s | {ours:.1f} | {theirs:.1f} | {ours / theirs:.1f} |")
     whole = command(sys.executable, "-m", "graphwriter", "generate", "-")
     imports = command(sys.executable, "-c", "import graphwriter, torch, dgl")

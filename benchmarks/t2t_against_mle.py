@@ -1,4 +1,4 @@
-"""Compare T2T with MLE on WebNLG 2017 dev, with the default model, at equal generator updates.
+"""Compare T2T with MLE on the seen part of WebNLG 2017's test set, with the default model.
 
     python benchmarks/t2t_against_mle.py runs/t2t
 
@@ -7,67 +7,78 @@ No arm uses label smoothing. Run it again to continue after a stop.
 
 import argparse
 import json
+import logging
 import statistics
 from pathlib import Path
 from typing import Any
 
+from runs import one_reference_each, trained_once
+
 import graphwriter as gw
 from graphwriter.metrics.likelihood import forward_perplexity
-from graphwriter.training.session import hold_out
 
+COMMON: dict[str, Any] = {"epochs": 5, "pretrain_epochs": 2, "label_smoothing": 0, "patience": 0, "valid_graphs": 100}
 ARMS: dict[str, dict[str, Any]] = {
     "mle": {},
-    "t2t": {"objective": "t2t", "gradient": "step"},
+    "t2t": {"objective": "t2t"},
+    # By t2t_cost.py, an epoch of pretraining both models costs two of MLE, and an epoch of T2T a little over three.
+    "mle-equal-time": {"epochs": 14},
+    "t2t-step": {"objective": "t2t", "gradient": "step"},
     "t2t-sequence": {"objective": "t2t", "gradient": "sequence"},
     "t2t-larger-judger": {"objective": "t2t", "judger_scale": 1.5},
-    "mle-equal-time": {},
 }
 TEMPERATURES = (0.9, 0.7, 0.5, 0.3)
 
 
-def training_seconds(folder: Path) -> float:
-    return sum(json.loads(line)["seconds"] for line in (folder / "metrics.jsonl").read_text().splitlines())
+def run(out: Path, arm: str, seed: int) -> None:
+    train, dev = gw.read("webnlg2017"), gw.read("webnlg2017:dev")
+    test = [example for example in gw.read("webnlg2017:test") if example.part == "seen"]
+    writer = trained_once(out / f"{arm}-{seed}", train, valid=dev, seed=seed, **COMMON | ARMS[arm])
+    evaluator = trained_once(out / "evaluator", train, valid=dev, seed=100, **COMMON).model
+
+    def bleu(examples: list[gw.Example], **search: Any) -> float:
+        return writer.evaluate(examples, metrics=["bleu"], raw=True, seed=0, **search)["bleu"]
+
+    tuned = max(TEMPERATURES, key=lambda temperature: bleu(dev, sample=True, temperature=temperature))
+    samples = writer.generate_many(test, raw=True, sample=True, seed=0)
+    result = {
+        "Sampling": gw.score_texts(samples, test, metrics=["bleu"])["bleu"],
+        "Tuned temperature": bleu(test, sample=True, temperature=tuned),
+        "Greedy": bleu(test, beam_size=1),
+        "Beam 4": bleu(test, beam_size=4),
+        "Forward perplexity": forward_perplexity(evaluator, test, samples),
+        "Temperature": tuned,
+        "Dev pairs, greedy": bleu(one_reference_each(dev), beam_size=1),
+    }
+    (out / f"{arm}-{seed}" / "result.json").write_text(json.dumps(result))
+
+
+def report(out: Path) -> None:
+    arms = {arm: [json.loads(path.read_text()) for path in out.glob(f"{arm}-[0-9]*/result.json")] for arm in ARMS}
+    columns = list(next(filter(None, arms.values()))[0])
+    print(f"| Arm | Seeds | {' | '.join(columns)} |\n" + "|---" * (2 + len(columns)) + "|")
+    for arm, results in arms.items():
+        if results:
+            print(f"| {arm} | {len(results)} | {' | '.join(spread([each[c] for each in results]) for c in columns)} |")
+
+
+def spread(values: list[float]) -> str:
+    return f"{statistics.mean(values):.2f}" + (f" ± {statistics.stdev(values):.2f}" if len(values) > 1 else "")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--epochs", type=int, default=5)
-    parser.add_argument("--pretrain-epochs", type=int, default=2)
     parser.add_argument("--seeds", type=int, nargs="*", default=[0, 1, 2])
     parser.add_argument("--arms", nargs="*", choices=list(ARMS), default=list(ARMS))
     arguments = parser.parse_args()
-    out = arguments.out
-    train, valid = hold_out(gw.read("webnlg2017"), 300)
-    test = gw.read("webnlg2017:dev")
-    common = {"valid": valid, "resume": True, "label_smoothing": 0, "patience": 0, "epochs": arguments.epochs}
-    common["pretrain_epochs"] = arguments.pretrain_epochs
-    evaluator = gw.train(train, out=out / "evaluator", seed=100, **common).model
-
-    def bleu(writer: gw.Writer, examples: list[gw.Example], **search: Any) -> float:
-        return writer.evaluate(examples, metrics=["bleu"], raw=True, seed=0, **search)["bleu"]
-
-    print(
-        "| Arm | Sampling | Tuned temperature | Greedy | Beam 4 | Forward perplexity | Seconds |\n" + "|---" * 7 + "|"
-    )
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("graphwriter").setLevel(logging.INFO)
     for arm in arguments.arms:
-        rows = []
         for seed in arguments.seeds:
-            folder, settings = out / f"{arm}-{seed}", common | ARMS[arm]
-            if arm == "mle-equal-time":
-                ratio = training_seconds(out / f"t2t-{seed}") / training_seconds(out / f"mle-{seed}")
-                settings["epochs"] = round(arguments.epochs * ratio)
-            writer = gw.train(train, out=folder, seed=seed, **settings)
-            tuned = max(TEMPERATURES, key=lambda t, writer=writer: bleu(writer, valid, sample=True, temperature=t))
-            searches = ({"sample": True}, {"sample": True, "temperature": tuned}, {"beam_size": 1}, {"beam_size": 4})
-            samples = writer.generate_many(test, raw=True, sample=True, seed=0)
-            scores = [bleu(writer, test, **search) for search in searches]
-            rows.append([*scores, forward_perplexity(evaluator, test, samples), training_seconds(folder)])
-        cells = [
-            f"{statistics.mean(column):.2f}" + (f" ± {statistics.stdev(column):.2f}" if len(column) > 1 else "")
-            for column in zip(*rows, strict=True)
-        ]
-        print(f"| {arm} | {' | '.join(cells)} |", flush=True)
+            if not (arguments.out / f"{arm}-{seed}" / "result.json").exists():
+                run(arguments.out, arm, seed)
+    report(arguments.out)
 
 
 if __name__ == "__main__":

@@ -6,11 +6,12 @@ Run it again to continue after a stop. Finished runs are not repeated.
 """
 
 import argparse
-import dataclasses
 import json
 import logging
 from pathlib import Path
 from typing import Any
+
+from runs import one_reference_each, trained_once
 
 import graphwriter as gw
 from graphwriter.metrics.likelihood import forward_perplexity, predicate_accuracy
@@ -19,14 +20,14 @@ from graphwriter.training.session import hold_out
 
 CORPORA = {"webnlg2017": "dev", "semeval2010": "test", "ske": "dev"}
 # Two of these pretrain. A smaller corpus gets more, since it has fewer updates in each.
-EPOCHS = {"webnlg2017": 3, "semeval2010": 4, "ske": 6}
+EPOCHS = {"webnlg2017": 4, "semeval2010": 4, "ske": 6}
 METHODS: dict[str, dict[str, Any]] = {
     "MLE": {"preset": "seq2seq"},
     "T2T": {"preset": "seq2seq", "objective": "t2t"},
     "PG": {"preset": "pointer-generator"},
     "NW": {"preset": "neural-wikipedian"},
     "SeqGAN": {"preset": "seq2seq", "objective": "seqgan", "rollouts": 1, "rollout_points": 3},
-    "CoT": {"preset": "seq2seq", "objective": "cot"},
+    "CoT": {"preset": "seq2seq", "objective": "cot", "gradient": "step"},
 }
 # Every method makes the same updates. The rate is above the paper's 0.001 because there are few of them.
 BUDGET: dict[str, Any] = {"learning_rate": 5e-3, "warmup": 0.05, "decay": True, "max_vocabulary": 3000}
@@ -51,9 +52,7 @@ COLUMNS = ("bleu3", "bleu", "ter", "meteor", "fppl")
 
 
 def test_pairs(corpus: str) -> list[gw.Example]:
-    """One reference each, as in the paper."""
-    examples = gw.read(f"{corpus}:{CORPORA[corpus]}")
-    return [dataclasses.replace(example, references=(text,)) for example in examples for text in example.references]
+    return one_reference_each(gw.read(f"{corpus}:{CORPORA[corpus]}"))
 
 
 def run_corpus(corpus: str, methods: list[str], out: Path, epochs: int) -> None:
@@ -61,7 +60,7 @@ def run_corpus(corpus: str, methods: list[str], out: Path, epochs: int) -> None:
     test = test_pairs(corpus)
 
     def trained(name: str, **settings: Any) -> gw.Writer:
-        return gw.train(train, valid=valid, out=out / name, resume=True, **BUDGET | {"epochs": epochs} | settings)
+        return trained_once(out / name, train, valid=valid, **BUDGET | {"epochs": epochs} | settings)
 
     evaluator = trained(
         "evaluator", preset="seq2seq", dim=300, seed=1, learning_rate=3e-3, epochs=max(2, epochs // 2)

@@ -47,7 +47,7 @@ class Config:
     pretrain_epochs: int = 2
     generator_steps: int = 1
     helper_steps: int = 1
-    gradient: str = "step"
+    gradient: str = "discounted"
     judger_scale: float = 1.0
     judger: str = ""
     rollouts: int = 2
@@ -111,7 +111,7 @@ _TYPES: dict[str, Any] = {setting.name: type(setting.default) for setting in dat
 _CHOICES = {
     "copy": ("entities", "words", "none"),
     "attention": ("dot", "additive"),
-    "gradient": ("step", "sequence"),
+    "gradient": ("discounted", "step", "sequence"),
     "precision": ("auto", "fp32", "bf16"),
 }
 _ARCHITECTURE = (

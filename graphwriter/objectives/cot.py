@@ -4,20 +4,17 @@ from torch import Tensor
 
 from graphwriter.data.batch import Batch
 from graphwriter.model import GraphWriter
-from graphwriter.objectives.base import OBJECTIVES, GuidedObjective, own_samples
+from graphwriter.objectives.base import OBJECTIVES, own_samples
 from graphwriter.objectives.losses import likelihood_loss
-from graphwriter.objectives.t2t import T2T, wider_model
+from graphwriter.objectives.t2t import InverseKL, wider_model
 
 
 @OBJECTIVES.register("cot")
-class CoT(T2T):
+class CoT(InverseKL):
     """The mediator has twice the width, and models an even mixture of references and samples."""
 
     def setup(self, generator: GraphWriter) -> None:
         self.helper = wider_model(generator, 2.0)
-
-    def trains_helper(self, generator: GraphWriter, epoch: int) -> bool:
-        return GuidedObjective.trains_helper(self, generator, epoch)
 
     def helper_loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
         samples = own_samples(generator, batch)

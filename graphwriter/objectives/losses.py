@@ -8,6 +8,9 @@ from graphwriter.data.vocabulary import PAD
 from graphwriter.model import GraphWriter
 from graphwriter.text_model import chosen_log_probs, teacher_force
 
+# What a choice is charged for a later step falls by this factor a step. Distant steps are mostly noise.
+DISCOUNT = 0.95
+
 
 def token_mean(values: Tensor, texts: Tensor) -> Tensor:
     mask = texts != PAD
@@ -33,18 +36,29 @@ def step_kl(log_probs: Tensor, other_log_probs: Tensor) -> Tensor:
     return (log_probs.exp() * (log_probs - other_log_probs)).sum(-1)
 
 
-def inverse_kl(log_probs: Tensor, judged: Tensor, texts: Tensor, *, whole_sequence: bool) -> Tensor:
+def inverse_kl(log_probs: Tensor, judged: Tensor, texts: Tensor, *, gradient: str) -> Tensor:
     """[rows] for each sampled text, a value whose gradient estimates that of KL(generator || judger).
 
-    The sum of the steps' KL treats each prefix as given. `whole_sequence` adds what a choice does to
-    later steps: its score function times the KL still to come, less the other rows' mean as a baseline.
+    The sum of the steps' KL, which is all of the `step` gradient, treats each prefix as given.
+    The others add what a choice does to later steps: its score function times the KL still to come.
     """
     mask = texts != PAD
     divergences = step_kl(log_probs, judged) * mask
-    if not whole_sequence:
+    if gradient == "step":
         return divergences.sum(1)
-    with torch.no_grad():
-        to_come = divergences.sum(1, keepdim=True) - divergences.cumsum(1)
-        baseline = (to_come.sum(0) - to_come) / (mask.sum(0) - mask.long()).clamp(min=1)
+    to_come = {"sequence": _all_to_come, "discounted": _excess_to_come}[gradient](divergences.detach(), mask)
     chosen = chosen_log_probs(log_probs, texts)
-    return (divergences + (to_come - baseline) * (chosen - chosen.detach())).sum(1)
+    return (divergences + to_come * (chosen - chosen.detach())).sum(1)
+
+
+def _all_to_come(divergences: Tensor, mask: Tensor) -> Tensor:
+    """Less the other rows' mean, as a baseline."""
+    to_come = divergences.sum(1, keepdim=True) - divergences.cumsum(1)
+    return to_come - (to_come.sum(0) - to_come) / (mask.sum(0) - mask.long()).clamp(min=1)
+
+
+def _excess_to_come(divergences: Tensor, mask: Tensor) -> Tensor:
+    """Only what is above the batch's KL per token, since otherwise every text gains by ending early."""
+    excess = (divergences - divergences.sum() / mask.sum()) * mask
+    steps = torch.arange(mask.shape[1], device=mask.device)
+    return excess @ (DISCOUNT ** (steps[:, None] - steps - 1).clamp(min=0)).tril(-1)

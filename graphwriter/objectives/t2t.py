@@ -16,11 +16,23 @@ from graphwriter.objectives.losses import inverse_kl, likelihood_loss
 from graphwriter.text_model import shift_right, teacher_force
 
 
-@OBJECTIVES.register("t2t")
-class T2T(GuidedObjective):
-    """The helper is the judger: a second model, trained by MLE on the references, or loaded and fixed."""
+class InverseKL(GuidedObjective):
+    """The generator minimises its KL divergence to the helper, on its own samples."""
 
     helper: GraphWriter
+
+    def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
+        state = generator.start(batch)
+        texts = own_samples(generator, batch, state)
+        with torch.no_grad():
+            judged = teacher_force(self.helper, batch, texts).log_probs
+        log_probs = generator.advance(state, shift_right(texts))[0].log_probs
+        return inverse_kl(log_probs, judged, texts, gradient=generator.config.gradient).sum() / (texts != PAD).sum()
+
+
+@OBJECTIVES.register("t2t")
+class T2T(InverseKL):
+    """The helper is the judger: a second model, trained by MLE on the references, or loaded and fixed."""
 
     def setup(self, generator: GraphWriter) -> None:
         config = generator.config
@@ -39,15 +51,6 @@ class T2T(GuidedObjective):
 
     def helper_loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
         return likelihood_loss(self.helper, batch)
-
-    def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
-        state = generator.start(batch)
-        texts = own_samples(generator, batch, state)
-        with torch.no_grad():
-            judged = teacher_force(self.helper, batch, texts).log_probs
-        log_probs = generator.advance(state, shift_right(texts))[0].log_probs
-        whole_sequence = generator.config.gradient == "sequence"
-        return inverse_kl(log_probs, judged, texts, whole_sequence=whole_sequence).sum() / (texts != PAD).sum()
 
 
 def wider_model(generator: GraphWriter, scale: float) -> GraphWriter:

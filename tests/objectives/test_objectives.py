@@ -18,14 +18,14 @@ def gradient(value, model):
     return torch.autograd.grad(value, model.logits, retain_graph=True)[0]
 
 
-def expected_estimate(generator, judger, whole_sequence):
+def expected_estimate(generator, judger, kind):
     """The estimator's exact mean over batches of two texts, the smallest that has a baseline."""
     texts = generator.texts()
     chances = chosen_log_probs(generator.along(texts), texts).sum(1).exp().detach()
     total = 0
     for pair in torch.cartesian_prod(*[torch.arange(len(texts))] * 2):
         drawn = texts[pair]
-        values = inverse_kl(generator.along(drawn), judger.along(drawn).detach(), drawn, whole_sequence=whole_sequence)
+        values = inverse_kl(generator.along(drawn), judger.along(drawn).detach(), drawn, gradient=kind)
         total = total + chances[pair].prod() * values.mean()
     return total
 
@@ -36,7 +36,7 @@ def test_the_sequence_gradient_is_that_of_the_exact_kl(table, seed):
     texts = generator.texts()
     own, judged = (chosen_log_probs(model.along(texts), texts).sum(1) for model in (generator, judger))
     exact = (own.exp() * (own - judged)).sum()
-    estimate = expected_estimate(generator, judger, whole_sequence=True)
+    estimate = expected_estimate(generator, judger, "sequence")
     torch.testing.assert_close(estimate, exact)
     torch.testing.assert_close(gradient(estimate, generator), gradient(exact, generator))
 
@@ -49,12 +49,24 @@ def test_the_step_gradient_is_that_of_each_prefixs_kl_weighted_by_its_chance(tab
         later = (own[word].exp().detach() * from_prefix(3 * state + word, depth + 1) for word in (1, 2) if depth < 2)
         return (own.exp() * (own - judged)).sum() + sum(later)
 
-    estimate = expected_estimate(generator, judger, whole_sequence=False)
+    estimate = expected_estimate(generator, judger, "step")
     torch.testing.assert_close(gradient(estimate, generator), gradient(from_prefix(0, 0), generator))
 
 
-@pytest.mark.parametrize("whole_sequence", [False, True])
-def test_mle_spreads_over_two_modes_and_t2t_picks_one(table, rows, whole_sequence):
+def test_without_its_discount_the_discounted_gradient_is_that_of_the_kl_per_token(table, monkeypatch):
+    monkeypatch.setattr("graphwriter.objectives.losses.DISCOUNT", 1.0)
+    generator, judger = table(3, 0), table(3, 10)
+    texts = generator.texts()
+    own, judged = (chosen_log_probs(model.along(texts), texts).sum(1) for model in (generator, judger))
+    exact = (own.exp() * (own - judged)).sum() / (own.exp() * (texts != PAD).sum(1)).sum()
+    drawn = texts.repeat_interleave((50_000 * own.exp()).round().long(), dim=0)
+    values = inverse_kl(generator.along(drawn), judger.along(drawn).detach(), drawn, gradient="discounted")
+    estimate = values.sum() / (drawn != PAD).sum()
+    torch.testing.assert_close(gradient(estimate, generator), gradient(exact, generator), atol=2e-4, rtol=0)
+
+
+@pytest.mark.parametrize("kind", ["step", "sequence", "discounted"])
+def test_mle_spreads_over_two_modes_and_t2t_picks_one(table, rows, kind):
     """The data is "a a" or "b b". The generator draws both words from one distribution, so cannot be both."""
     a, b = table.WORDS
     judger = table(2, 0)
@@ -76,7 +88,7 @@ def test_mle_spreads_over_two_modes_and_t2t_picks_one(table, rows, whole_sequenc
     def t2t(generator):
         texts = sample(generator, rows(64), max_length=2)
         judged = judger.along(texts).detach()
-        return inverse_kl(generator.along(texts), judged, texts, whole_sequence=whole_sequence).mean()
+        return inverse_kl(generator.along(texts), judged, texts, gradient=kind).mean()
 
     assert chance_of_a(lambda g: -chosen_log_probs(g.along(references), references).sum()) == pytest.approx(
         0.5, abs=0.02
