@@ -2,8 +2,10 @@
 
 import importlib.util
 import os
+import re
 import sys
 import types
+import warnings
 from pathlib import Path
 
 
@@ -13,7 +15,10 @@ def prepare_dgl() -> None:
     spec = importlib.util.find_spec("dgl") if "dgl" not in sys.modules else None
     if spec is None or spec.origin is None:
         return
-    graphbolt = Path(spec.origin).parent / "graphbolt"
+    folder = Path(spec.origin).parent
+    # Where the installer has not compiled DGL, Python 3.12 warns of the backslashes in its docstrings.
+    warnings.filterwarnings("ignore", category=SyntaxWarning, module=re.escape(str(folder)))
+    graphbolt = folder / "graphbolt"
     if any(graphbolt.glob("*graphbolt_pytorch_*")) and not _built_for_this_torch(graphbolt):
         # DGL 2 imports GraphBolt, its sampling library, which loads only beside the exact torch
         # versions that it was compiled for. Graphs, dgl.ops and dgl.nn do not use it.
