@@ -4,8 +4,9 @@ python benchmarks/scaling.py
 """
 
 import random
-import resource
-import time
+from functools import partial
+
+from measures import peak_memory, timed
 
 import graphwriter as gw
 
@@ -16,9 +17,6 @@ writer.generate([("Warm", "country", "Up")])
 for size in (1_000, 10_000):
     rng = random.Random(size)
     triples = [(f"Works {rng.randrange(n // 4 + 1)}", rng.choice(PREDICATES), f"Works {n + 1}") for n in range(size)]
-    start = time.perf_counter()
-    description = writer.describe(triples)
-    seconds = time.perf_counter() - start
+    seconds, description = timed(partial(writer.describe, triples))
     assert sorted(triple for sentence in description.sentences for triple in sentence.triples) == sorted(triples)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"{size:,} triples: {seconds:.1f} s, peak memory {peak:.0f} MB on Linux")
+    print(f"{size:,} triples: {seconds:.1f} s, peak memory {1000 * peak_memory():.0f} MB")

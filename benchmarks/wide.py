@@ -10,11 +10,12 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from measures import timed
 
 import graphwriter as gw
 from graphwriter.faithful.facts import gather_facts
@@ -111,9 +112,7 @@ def jobs(scale: int, writer: gw.Writer) -> dict[str, Callable[[], Work]]:
 def milliseconds(work: Work) -> float:
     # A full collection walks all of torch's objects, and would land on some jobs but not others.
     gc.freeze()
-    start = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * timed(work)[0]
 
 
 def main() -> None:
