@@ -52,8 +52,8 @@ def save_model(model: GraphWriter, folder: Path, *, dtype: torch.dtype = torch.f
 
 
 def serialise(tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> bytes:
-    # Copied, because on a GPU an LSTM's weights share one buffer, which safetensors refuses.
-    return safetensors.torch.save({name: t.detach().to("cpu", copy=True) for name, t in tensors.items()}, metadata)
+    # On a GPU an LSTM's weights share one buffer, which safetensors refuses. Moving them parts them.
+    return safetensors.torch.save({name: t.detach().cpu() for name, t in tensors.items()}, metadata)
 
 
 def load_model(folder: str | Path) -> GraphWriter:

@@ -1,5 +1,6 @@
 """Text to tokens and back, with case and spacing kept."""
 
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -75,7 +76,8 @@ def mark_glue(spaces: Sequence[str], tokens: Sequence[Piece]) -> list[Piece]:
     pieces = list(tokens)
     for index in [index for index, space in enumerate(spaces) if not space and index]:
         pieces[index - 1 : index + 1] = _glued(pieces[index - 1], pieces[index])
-    return pieces
+    # A corpus then holds each word once.
+    return [sys.intern(piece) if type(piece) is str else piece for piece in pieces]
 
 
 def _glued(left: Piece, right: Piece) -> tuple[Piece, Piece]:

@@ -42,9 +42,9 @@ class View:
             placeholders[name] = f"<{kind} {counts[kind]}>"
         return placeholders
 
-    @cached_property
+    @property
     def finder(self) -> MentionFinder:
-        return MentionFinder(self.forms)
+        return _finder(tuple(self.forms))
 
     def entity_tokens(self, name: str) -> list[str]:
         return [self.placeholders[name]] if self.placeholders else list(_name_tokens(name))
@@ -83,6 +83,10 @@ class View:
         """Put the entities back in place of their stand-ins."""
         names = {stand_in: Form(name, FormKind.FULL, name) for name, stand_in in self.placeholders.items()}
         return [names.get(piece, piece) if isinstance(piece, str) else piece for piece in pieces]
+
+
+# A graph's texts come one after another. A finder kept for every graph would outweigh the data.
+_finder = lru_cache(maxsize=16)(MentionFinder)
 
 
 @lru_cache(maxsize=1 << 16)
