@@ -1,8 +1,12 @@
 """A saved model: a folder of JSON and safetensors. Loading runs no code from it."""
 
 import dataclasses
+import errno
 import json
 import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,17 +29,36 @@ CONFIG, VOCABULARY, WEIGHTS = "config.json", "vocabulary.json", "model.safetenso
 _VOCABULARIES = ("words", "source_words", "symbols")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """A reader finds the old file or the new one, whole, even if the process or the machine dies."""
-    partial = path.with_name(f".{path.name}.partial")
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """Where to write. A reader finds the old file or the new one, whole, even if the process or the machine dies."""
+    # A folder, because safetensors makes a private temporary file of its own, which a kill would leave behind.
+    scratch = path.with_name(".partial")
+    scratch.mkdir(exist_ok=True)
     try:
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
+        yield (draft := scratch / path.name)
+        draft.chmod(scratch.stat().st_mode & 0o666)
+        with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        partial.replace(path)
+        draft.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with _replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def write_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> None:
+    """Straight to the file: a large run's state would double in memory as bytes."""
+    # On a GPU an LSTM's weights share one buffer, which safetensors refuses. Moving them parts them.
+    on_cpu = {name: tensor.detach().cpu() for name, tensor in tensors.items()}
+    with _replacing(path) as draft:
+        try:
+            safetensors.torch.save_file(on_cpu, draft, metadata)
+        except safetensors.SafetensorError as error:
+            raise OSError(errno.EIO, str(error)) from error
 
 
 def save_model(model: GraphWriter, folder: Path, *, dtype: torch.dtype = torch.float32) -> None:
@@ -48,12 +71,7 @@ def save_model(model: GraphWriter, folder: Path, *, dtype: torch.dtype = torch.f
     write_atomically(folder / CONFIG, json.dumps(config, indent=2).encode() + b"\n")
     write_atomically(folder / VOCABULARY, json.dumps(vocabulary).encode() + b"\n")
     weights = {name: tensor.to(dtype) for name, tensor in model.state_dict().items()}
-    write_atomically(folder / WEIGHTS, serialise(weights))
-
-
-def serialise(tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> bytes:
-    # On a GPU an LSTM's weights share one buffer, which safetensors refuses. Moving them parts them.
-    return safetensors.torch.save({name: t.detach().cpu() for name, t in tensors.items()}, metadata)
+    write_tensors(folder / WEIGHTS, weights)
 
 
 def load_model(folder: str | Path) -> GraphWriter:

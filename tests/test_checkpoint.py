@@ -61,3 +61,12 @@ def test_a_users_layer_trains_saves_and_loads(few, tiny, tmp_path):
 
     writer = gw.train(few, encoder="test:gatv2", epochs=2, out=tmp_path, device="cpu", **tiny)
     assert gw.load(tmp_path, device="cpu").n_best(few[-1]) == writer.n_best(few[-1])
+
+
+def test_saving_leaves_only_the_model_with_ordinary_permissions(trained, tmp_path):
+    (tmp_path / ".partial").mkdir()
+    (tmp_path / ".partial" / "left by a kill").touch()
+    trained.save(tmp_path)
+    (tmp_path / "plain").touch()
+    assert len(list(tmp_path.iterdir())) == 4
+    assert len({path.stat().st_mode for path in tmp_path.iterdir()}) == 1

@@ -12,7 +12,7 @@ import filelock
 import safetensors
 from torch import Tensor
 
-from graphwriter.checkpoint import CONFIG, VOCABULARY, WEIGHTS, save_model, serialise, write_atomically
+from graphwriter.checkpoint import CONFIG, VOCABULARY, WEIGHTS, save_model, write_atomically, write_tensors
 from graphwriter.config import Config
 from graphwriter.data.example import Example
 from graphwriter.errors import TrainingError
@@ -115,7 +115,7 @@ class Run:
             "progress": json.dumps(dataclasses.asdict(progress)),
         }
         with self._reporting_disk_errors():
-            write_atomically(self.folder / RESUME, serialise(tensors, metadata))
+            write_tensors(self.folder / RESUME, tensors, metadata)
             if model is not None:
                 save_model(model, self.folder)
             log = "".join(json.dumps(record) + "\n" for record in progress.history)
