@@ -6,7 +6,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +37,9 @@ def _replacing(path: Path) -> Iterator[Path]:
     scratch.mkdir(exist_ok=True)
     try:
         yield (draft := scratch / path.name)
-        draft.chmod(scratch.stat().st_mode & 0o666)
+        # Some file systems, such as FAT, have no permissions to set.
+        with suppress(PermissionError):
+            draft.chmod(scratch.stat().st_mode & 0o666)
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
         draft.replace(path)
