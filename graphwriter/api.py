@@ -112,10 +112,12 @@ def train(
 
 def build(data: Any, *, preset: str | None = None, **settings: Any) -> tuple[GraphWriter, "Dataset"]:
     """An untrained model and its encoded data, for a training loop of one's own."""
-    from graphwriter.training.session import prepare
+    from graphwriter.training.session import parser_for, prepare
 
     examples = _training_examples(data)
-    return prepare(examples, _fitted(_configure(preset, None, settings), examples))
+    model, dataset = prepare(examples, _fitted(_configure(preset, None, settings), examples))
+    model.parser = parser_for(model, dataset)
+    return model, dataset
 
 
 def _configure(preset: str | None, start: GraphWriter | None, settings: dict[str, Any]) -> Config:

@@ -13,7 +13,7 @@ from typing import Any
 import safetensors
 import safetensors.torch
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from graphwriter.config import Config
 from graphwriter.data.codec import Codec
@@ -23,9 +23,12 @@ from graphwriter.decoders import DECODERS
 from graphwriter.encoders import ENCODERS
 from graphwriter.errors import ConfigError, ModelError
 from graphwriter.model import GraphWriter, new_codec
+from graphwriter.parsing.parser import Parser
 
-FORMAT = 1
-CONFIG, VOCABULARY, WEIGHTS = "config.json", "vocabulary.json", "model.safetensors"
+# Format 2 added the parser and the lexicon's senses. A model of format 1 loads with neither.
+FORMAT = 2
+CONFIG, VOCABULARY, WEIGHTS, PARSER = "config.json", "vocabulary.json", "model.safetensors", "parser.safetensors"
+FILES = (WEIGHTS, CONFIG, VOCABULARY, PARSER)
 _VOCABULARIES = ("words", "source_words", "symbols")
 
 
@@ -63,17 +66,31 @@ def write_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, st
             raise OSError(errno.EIO, str(error)) from error
 
 
+def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
+    """The tensors, which may share the file's memory, and the metadata."""
+    with safetensors.safe_open(path, "pt") as file:
+        return {name: file.get_tensor(name) for name in file.keys()}, file.metadata()  # noqa: SIM118
+
+
 def save_model(model: GraphWriter, folder: Path, *, dtype: torch.dtype = torch.float32) -> None:
     """The weights go last. The other files do not change during a run, so the folder always loads."""
     codec = model.codec
     folder.mkdir(parents=True, exist_ok=True)
-    config = {"format": FORMAT, "config": dataclasses.asdict(codec.config)}
+    if parser := model.parser:
+        settings = {"words": parser.words.entries, "predicates": parser.predicates.entries, "dim": parser.dim}
+        write_tensors(folder / PARSER, _weights(parser.network, dtype), {"parser": json.dumps(settings)})
+    config = {"format": FORMAT, "parser": parser is not None, "config": dataclasses.asdict(codec.config)}
     vocabulary = {name: getattr(codec, name).entries for name in _VOCABULARIES}
     vocabulary["lexicon"] = dataclasses.asdict(codec.lexicon)
     write_atomically(folder / CONFIG, json.dumps(config, indent=2).encode() + b"\n")
     write_atomically(folder / VOCABULARY, json.dumps(vocabulary).encode() + b"\n")
-    weights = {name: tensor.to(dtype) for name, tensor in model.state_dict().items()}
-    write_tensors(folder / WEIGHTS, weights)
+    write_tensors(folder / WEIGHTS, _weights(model, dtype))
+
+
+def _weights(module: nn.Module, dtype: torch.dtype) -> dict[str, Tensor]:
+    return {
+        name: tensor.to(dtype) if tensor.is_floating_point() else tensor for name, tensor in module.state_dict().items()
+    }
 
 
 def load_model(folder: str | Path) -> GraphWriter:
@@ -81,25 +98,32 @@ def load_model(folder: str | Path) -> GraphWriter:
     folder = Path(folder)
     if not folder.is_dir():
         raise ModelError(f"no model at {folder}: give the folder that training wrote (its --out)")
-    for name in (CONFIG, VOCABULARY, WEIGHTS):
-        if not (folder / name).is_file():
-            raise ModelError(f"{folder} is not a whole model: {name} is missing")
-    codec = _load_codec(folder)
-    try:
-        weights = safetensors.torch.load_file(folder / WEIGHTS)
-    except safetensors.SafetensorError as error:
-        raise ModelError(f"{folder / WEIGHTS} is truncated or damaged: {error}") from error
+    saved = _load_json(folder / CONFIG)
+    codec = _load_codec(folder, saved)
+    weights, _ = _load_tensors(folder / WEIGHTS)
     with torch.random.fork_rng(devices=[]):
         model = GraphWriter(codec)
     try:
         model.load_state_dict(weights)
     except RuntimeError as error:
         raise ModelError(f"the weights in {folder} do not fit its {CONFIG} and {VOCABULARY}: {error}") from error
+    model.parser = load_parser(folder) if saved.get("parser") else None
     return model.eval()
 
 
-def _load_codec(folder: Path) -> Codec:
-    saved = _load_json(folder / CONFIG)
+def load_parser(folder: Path) -> Parser:
+    weights, metadata = _load_tensors(folder / PARSER)
+    try:
+        settings = json.loads(metadata["parser"])
+        with torch.random.fork_rng(devices=[]):
+            parser = Parser(Vocabulary(settings["words"]), Vocabulary(settings["predicates"]), dim=settings["dim"])
+        parser.network.load_state_dict(weights)
+    except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise ModelError(f"{folder / PARSER} is damaged: {type(error).__name__}: {error}") from error
+    return parser
+
+
+def _load_codec(folder: Path, saved: dict[str, Any]) -> Codec:
     if not isinstance(saved.get("format"), int):
         raise ModelError(f"{folder / CONFIG} is not a graphwriter model's configuration")
     if saved["format"] > FORMAT:
@@ -122,9 +146,22 @@ def _load_codec(folder: Path) -> Codec:
     return dataclasses.replace(new_codec(config), **parts)
 
 
+def _present(path: Path) -> Path:
+    if not path.is_file():
+        raise ModelError(f"{path.parent} is not a whole model: {path.name} is missing")
+    return path
+
+
+def _load_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
+    try:
+        return read_tensors(_present(path))
+    except safetensors.SafetensorError as error:
+        raise ModelError(f"{path} is truncated or damaged: {error}") from error
+
+
 def _load_json(path: Path) -> dict[str, Any]:
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(_present(path).read_bytes())
     except ValueError as error:
         raise ModelError(f"{path} is truncated or damaged: {error}") from error
     if not isinstance(content, dict):

@@ -16,6 +16,7 @@ from graphwriter.nn.attention import Keys, by_graph
 from graphwriter.nn.blocks import Dropout, embedding
 from graphwriter.nn.copy import CopyHead, Slots
 from graphwriter.nn.products import Linear, linear
+from graphwriter.parsing.parser import Parser
 from graphwriter.text_model import Prediction
 
 # With `track_copies`, each node tells whether it was copied, and whether its anchor was. That
@@ -47,12 +48,17 @@ class State(NamedTuple):
 
 
 class GraphWriter(nn.Module):
-    """Built from a codec, which holds the settings and the vocabularies."""
+    """Built from a codec, which holds the settings and the vocabularies.
+
+    Attributes:
+        parser: Reads checked texts back. It is learned apart, and its weights are not among this module's.
+    """
 
     def __init__(self, codec: Codec) -> None:
         super().__init__()
         limit_kernel_caches()
         self.codec = codec
+        self.parser: Parser | None = None
         self.config = config = codec.config
         encoder = encoder_class(ENCODERS[config.encoder])
         _check_copying(encoder, codec)
@@ -116,12 +122,6 @@ class GraphWriter(nn.Module):
     def select(self, state: State, rows: Tensor, graphs: Tensor | None = None) -> State:
         memory = state.memory if graphs is None else take_rows(state.memory, graphs)
         return State(memory, take_rows(state.carry, rows), take_rows(state.copied, rows))
-
-    def adopt(self, weights: dict[str, Tensor]) -> None:
-        """Load the weights of a model whose vocabularies were shorter. New entries keep their fresh rows."""
-        own = self.state_dict()
-        for name, tensor in weights.items():
-            own[name][: len(tensor)] = tensor
 
 
 def new_codec(config: Config) -> Codec:

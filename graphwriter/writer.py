@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from graphwriter.checkpoint import CONFIG, VOCABULARY, WEIGHTS, save_model
+from graphwriter.checkpoint import FILES, save_model
 from graphwriter.data.example import Example
 from graphwriter.data.limits import check_training_example
 from graphwriter.data.objects import as_example, as_examples
@@ -131,7 +131,7 @@ class Writer:
 
     def save(self, folder: str | Path) -> None:
         folder = Path(folder)
-        if any((folder / name).exists() for name in (CONFIG, VOCABULARY, WEIGHTS)):
+        if any((folder / name).exists() for name in FILES):
             raise ModelError(f"{folder} already holds a model's files: choose another folder")
         save_model(self.model, folder)
 

@@ -14,6 +14,6 @@ from graphwriter.checkpoint import save_model
 
 logging.basicConfig(format="%(message)s")
 logging.getLogger("graphwriter").setLevel(logging.INFO)
-writer = gw.train("webnlg2020", epochs=8, out=sys.argv[1], resume=True)
+writer = gw.train("webnlg2020", epochs=12, out=sys.argv[1], resume=True)
 # Half precision halves the file. Loading widens the weights again.
 save_model(writer.model, BUNDLED, dtype=torch.float16)

@@ -6,25 +6,35 @@ import dgl
 import pytest
 
 import graphwriter as gw
+from graphwriter.checkpoint import FILES, FORMAT
 from graphwriter.errors import ModelError
+from graphwriter.parsing.sketch import sketch
 
-FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
 @pytest.fixture
 def folder(tmp_path):
-    return shutil.copytree(FORMAT_1, tmp_path / "model")
+    return shutil.copytree(FIXTURES / f"format-{FORMAT}", tmp_path / "model")
 
 
-def test_a_model_of_format_1_writes_what_it_always_did():
-    writer = gw.load(FORMAT_1, device="cpu")
-    for case in json.loads((FORMAT_1 / "expected.json").read_text()):
-        text, score = writer.n_best(case["triples"])[0]
-        assert (text, score) == (case["text"], pytest.approx(case["score"], abs=1e-3))
-        assert writer.describe(case["triples"]).checked
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_model_of_each_format_writes_what_it_always_did(number, tmp_path):
+    saved = FIXTURES / f"format-{number}"
+    gw.load(saved, device="cpu").save(tmp_path)
+    for writer in (gw.load(saved, device="cpu"), gw.load(tmp_path, device="cpu")):
+        for case in json.loads((saved / "expected.json").read_text()):
+            text, score = writer.n_best(case["triples"])[0]
+            assert (text, score) == (case["text"], pytest.approx(case["score"], abs=1e-3))
+            assert writer.describe(case["triples"]).checked
+            if "links" in case:
+                example = gw.Example(case["triples"])
+                pieces = writer.model.codec.source(example).view.segment(text)
+                [readings] = writer.model.parser.read([sketch(pieces, example.triples)])
+                assert [reading.link for reading in readings] == pytest.approx(case["links"], abs=1e-3)
 
 
-@pytest.mark.parametrize("name", ["config.json", "vocabulary.json", "model.safetensors"])
+@pytest.mark.parametrize("name", FILES)
 def test_a_truncated_or_missing_file_is_named(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:-20])
     with pytest.raises(ModelError, match=f"{name} is truncated"):
@@ -37,7 +47,7 @@ def test_a_truncated_or_missing_file_is_named(folder, name):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 99', "format 99.*upgrade"),
+        (f'"format": {FORMAT}', '"format": 99', "format 99.*upgrade"),
         ('"graph-transformer"', '"os.system"', "'os.system', which is not registered"),
         ('"encoder_layers": 1', '"encoder_layers": 2', "do not fit"),
         ('"dim"', '"dimension"', "damaged"),
@@ -68,5 +78,5 @@ def test_saving_leaves_only_the_model_with_ordinary_permissions(trained, tmp_pat
     (tmp_path / ".partial" / "left by a kill").touch()
     trained.save(tmp_path)
     (tmp_path / "plain").touch()
-    assert len(list(tmp_path.iterdir())) == 4
+    assert len(list(tmp_path.iterdir())) == len(FILES) + 1
     assert len({path.stat().st_mode for path in tmp_path.iterdir()}) == 1

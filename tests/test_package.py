@@ -12,7 +12,7 @@ LAYERS = [
     {"registry", "config", "device"},
     {"data"},
     {"nn", "text_model"},
-    {"encoders", "decoders", "search"},
+    {"encoders", "decoders", "search", "parsing"},
     {"model"},
     {"checkpoint", "decoding", "metrics", "plots"},
     {"objectives", "faithful", "explanation"},

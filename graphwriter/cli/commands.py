@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import logging
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -15,7 +14,6 @@ from graphwriter.data.predicates import predicate_words
 from graphwriter.data.readers import read, stream
 from graphwriter.errors import ConfigError, DataError
 
-logger = logging.getLogger("graphwriter")
 _READING = ("format", "language", "entity", "labels", "keep_all")
 _SEARCH = ("raw", "phrases", "beam_size", "length_penalty", "sample", "temperature", "seed")
 
@@ -36,7 +34,6 @@ def train(arguments: Namespace) -> None:
         **_given(arguments, ("out", "preset", "init", "resume", "device")),
         **settings,
     )
-    logger.info("Saved the model in %s", arguments.out)
 
 
 def generate(arguments: Namespace) -> None:

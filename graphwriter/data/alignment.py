@@ -16,6 +16,7 @@ from graphwriter.data.forms import is_entity
 from graphwriter.data.leads import learn_leads
 from graphwriter.data.lexicon import Lexicon
 from graphwriter.data.predicates import wording
+from graphwriter.data.senses import learn_senses
 from graphwriter.data.tokens import GLUE, Form, Piece, ends_sentence, is_punctuation, plain
 from graphwriter.data.values import may_be_person, value_kind
 from graphwriter.data.view import View, is_placeholder
@@ -34,7 +35,6 @@ _GENERAL_SUBJECTS = 5
 _ARTICLE_SHARE = 0.3
 # Outside English, a word in this share of the texts is taken for a function word.
 _COMMON_SHARE = 0.1
-_ASSERTING = english.GENDERED | english.NUMBER_WORDS | english.UNITS
 
 
 def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
@@ -57,7 +57,7 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
         neutral = {word for word, count in frequency.items() if count > _COMMON_SHARE * len(texts)}
     neutral |= {word for word in frequency if is_punctuation(word) and word in ",.;:()'’\"-，。、；：《》（）«»—"}
     ids = _common_word_ids(codec, texts)
-    cues = _align(texts, {word for word in ids if word not in neutral and word not in _ASSERTING})
+    cues = _align(texts, {word for word in ids if word not in neutral and not english.asserts(word)})
     cues = _without_topical_words(texts, cues)
     value_kinds = {symbol: set(kinds) for symbol, kinds in before.value_kinds.items()}
     for view, _ in texts:
@@ -76,6 +76,7 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
         cues={symbol: word_ids(cues.get(symbol, set()), before.cues.get(symbol, [])) for symbol in value_kinds},
         needs_cue=before.needs_cue | _needs_cue(texts, cues),
         general=sorted({*before.general, *_general_predicates(texts)}),
+        senses=learn_senses([view.example for view, _ in texts], before.senses),
         leads=learn_leads(texts, before.leads),
         personal=sorted(_personal_predicates(texts, before)),
         article_heads=sorted({*before.article_heads, *_article_heads(texts)}),

@@ -50,9 +50,7 @@ def with_verb_phrases(example: Example, pieces: list[Piece]) -> Example | None:
 def _is_verb_phrase(words: list[str]) -> bool:
     if not 0 < len(words) <= _LONGEST_VERB_PHRASE or not "".join(words).replace(" ", "").isalpha():
         return False
-    first = words[0].split()[0]
-    is_finite = first in english.AUXILIARIES | english.POSSESSIVES or first in english.PRESENT or first in english.PAST
-    return is_finite and words[-1] != "the" and not set(words) <= english.FUNCTION_WORDS
+    return english.is_verb(words[0].split()[0]) and words[-1] != "the" and not set(words) <= english.FUNCTION_WORDS
 
 
 def stands_in_plain_frame(pieces: list[Piece], index: int) -> bool:

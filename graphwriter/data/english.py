@@ -1,5 +1,7 @@
 """The closed word classes of English, and the verbs that commonly name a relation."""
 
+import unicodedata
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -24,17 +26,25 @@ NEUTRAL_WORDS = (ARTICLES | POSSESSIVES | RELATIVES) | _words(
     "of in on at to for from by with as within called named known namely well while whilst include includes "
     "including one additionally"
 )
-# Each of these asserts something that only the graph can supply.
-GENDERED = _words("he she him his her hers himself herself")
-NUMBER_WORDS = _words(
+_GENDERED = _words(
+    "he she him his her hers himself herself man woman men women wife husband mother father son daughter "
+    "brother sister actress chairman chairwoman crewman spokesman spokeswoman"
+)
+_NUMBER_WORDS = _words(
     "zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand "
     "million billion"
 )
-UNITS = _words(
-    "m metre metres meter meters km kilometre kilometres kilometer kilometers mm cm millimetres centimetres "
-    "ft foot feet inches mile miles kg g gram grams kilograms tons tonnes pounds dollars euros seconds "
-    "minutes hours days square sq acres hectares degrees percent"
+# In the singular.
+_UNITS = _words(
+    "m metre meter km kilometre kilometer mm cm millimetre millimeter centimetre centimeter ft foot feet inch inches "
+    "yard mile g gram kg kilo kilogram lb pound oz ounce ton tonne litre liter ml cc gallon dollar euro cent "
+    "h hr hour min minute sec second day mph kph knot square sq cubic acre hectare degree kelvin celsius "
+    "fahrenheit watt kw hp calorie kcal per percent % °"
+)
+# Without one of these, the noun after it names something else.
+ESSENTIAL_MODIFIERS = _words(
+    "vice deputy assistant associate acting interim honorary prime backup reserve former ex previous step half co sub"
 )
 ADVERBS = _words("also first last not never often only once currently formerly previously originally")
 MONTHS = ("January February March April May June July August September October November December").split()
@@ -89,6 +99,12 @@ _IRREGULAR = _words(
 IRREGULAR_VERBS = [forms.split("/") for forms in sorted(_IRREGULAR)]
 
 
+def asserts(word: str) -> bool:
+    """Whether a word in lower case gives a gender, a number or a unit, which only the graph can supply."""
+    is_unit = word in _UNITS or word.removesuffix("s") in _UNITS or unicodedata.category(word[0]) == "Sc"
+    return is_unit or word in _GENDERED or word in _NUMBER_WORDS
+
+
 def present_tense(verb: str) -> str:
     if verb.endswith("y") and verb[-2] not in "aeiou":
         return verb[:-1] + "ies"
@@ -136,6 +152,11 @@ def is_participle(word: str) -> bool:
 
 def is_present_tense(word: str) -> bool:
     return word in PRESENT or word.endswith(("ulates", "ivates", "erates", "izes", "ifies", "yzes"))
+
+
+def is_verb(word: str) -> bool:
+    """Whether it can be the main verb of a clause."""
+    return word in AUXILIARIES or word in POSSESSIVES or word in PRESENT or word in PAST
 
 
 def is_plural(word: str) -> bool:

@@ -85,6 +85,12 @@ def entity_forms(name: str) -> tuple[Form, ...]:
     return tuple(Form(text, kind, name) for text, kind in kinds.items() if text.strip())
 
 
+def whole_form(name: str) -> Form:
+    """The name as given, but for the brackets around a unit."""
+    full, *others = entity_forms(name)
+    return next((form for form in others if form.kind == FormKind.UNIT_UNWRAPPED), full)
+
+
 def _shortened(name: str) -> Iterator[tuple[str, FormKind]]:
     if date := parse_date(name):
         month, day, year = english.MONTHS[date.month - 1], date.day, date.year

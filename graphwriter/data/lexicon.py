@@ -15,6 +15,7 @@ class Lexicon:
         cues: For each predicate, the word ids that state it.
         needs_cue: For each predicate, whether texts seldom leave it to a preposition or a comma.
         general: Predicates seen with many subjects, in more than one category if the data has several.
+        senses: For each predicate that could mean something else in another topic, the words of its values.
         leads: For words such as "born in", the `leads.roles` of the names that follow them.
         personal: Predicates whose subjects could all be people.
         article_heads: The `english.name_head` of names that take "the".
@@ -30,6 +31,7 @@ class Lexicon:
     cues: dict[str, list[int]] = field(default_factory=dict)
     needs_cue: dict[str, bool] = field(default_factory=dict)
     general: list[str] = field(default_factory=list)
+    senses: dict[str, list[str]] = field(default_factory=dict)
     leads: dict[str, list[str]] = field(default_factory=dict)
     personal: list[str] = field(default_factory=list)
     article_heads: list[str] = field(default_factory=list)

@@ -8,18 +8,32 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from graphwriter.data import english
 from graphwriter.data.batch import Batch
-from graphwriter.data.codec import Codec, Source, predicate_symbol
-from graphwriter.data.forms import FormKind, is_entity
+from graphwriter.data.codec import Codec, Source
+from graphwriter.data.example import Triple
+from graphwriter.data.forms import FormKind, is_entity, whole_form
 from graphwriter.data.predicates import Phrase, predicate_words, wording
 from graphwriter.data.tokens import GLUE, Form, words
 from graphwriter.data.values import may_be_person
 from graphwriter.data.view import is_placeholder
-from graphwriter.data.vocabulary import END
+from graphwriter.data.vocabulary import END, START
 from graphwriter.faithful.pronouns import REPLACEABLE
+from graphwriter.faithful.wordings import cue_ids
 from graphwriter.model import take_rows
 from graphwriter.nn.attention import by_graph
 from graphwriter.text_model import Prediction, TextModel
+
+# In nats. Where the word that the model wants is barred, what it settles for is nonsense: "is a Chrysler" for an
+# employer. So the search takes no step that the model finds less likely than this.
+_FORCED = -5.0
+# It never expects an unfamiliar predicate much, and frames vouch for what it then writes.
+_FORCED_IN_FRAMES = -30.0
+# A text with no step left ends at this cost, and the check refuses it. Sampling needs something to draw.
+_DEAD_END = -1e4
+# A beam fills with texts that put off the names that are hard to place. So each text starts in debt by this much for
+# each name, and repays it there, which leaves the score of a finished text as it was.
+_DEBT = 1.5
 
 
 class Licence:
@@ -34,6 +48,7 @@ class Licence:
         self._replaceable = self._ids_of(" ".join(REPLACEABLE)) if codec.lexicon.is_english else set()
         self._personal = self._ids_of("who they their") | self._replaceable
         self._impersonal = self._ids_of("it its which")
+        self._asserting = {i for word, ids in self._ids.items() if english.asserts(word.lower()) for i in ids}
         self._possessive = self._ids_of("'s ’s")
 
     def word_ids(self, source: Source) -> list[int]:
@@ -48,8 +63,9 @@ class Licence:
             qualifier = predicate_words(triple.subject.partition(" (")[2].rstrip(")"))
             own += [form for word in qualifier if word.islower() for form in (word, word.removesuffix("s"))]
             if not isinstance(triple.predicate, Phrase):
-                ids += lexicon.cues.get(predicate_symbol(triple.predicate), ())
-                own += [form for word in words(wording(triple).text) for form in (word, word + "s")]
+                cues = cue_ids(triple, lexicon)
+                ids += [index for index in cues if index not in self._asserting]
+                own += [form for word in words(wording(triple).text) for form in (word, word + "s", word.title())]
         if config.copy != "entities" and not config.delexicalise:
             own += [word for name in source.view.example.entities for word in words(name)]
         ids += [index for word in own for index in self._ids.get(word, ())]
@@ -69,18 +85,26 @@ class Licence:
         return {index for word in cased for index in self._ids.get(word, ())}
 
 
-def mention_limits(source: Source) -> Counter[tuple[bool, str]]:
+def mention_limits(triples: Sequence[Triple]) -> Counter[tuple[bool, str]]:
     """How often each entity and predicate can be named without repeating a fact: once for each of its triples."""
-    triples = source.view.example.triples
     limits = Counter((True, name) for subject, _, value in triples for name in (subject, value))
     return limits + Counter((False, wording(triple).text) for triple in triples)
 
 
 class _Rules(NamedTuple):
-    """By graph. penalties: [V + slots]; same_owner: [slots, slots]; limits, required: [slots]."""
+    """By graph. penalties: [V + slots]; floor, debts: [1]; the rest: [slots].
+
+    Attributes:
+        penalties: Minus infinity for a barred id, and minus the floor for the rest.
+        owners: The first slot of the entity or predicate that a slot writes.
+        shifts: Lead from a slot to the one that the finished text will show in its place.
+    """
 
     penalties: Tensor
-    same_owner: Tensor
+    floor: Tensor
+    debts: Tensor
+    owners: Tensor
+    shifts: Tensor
     limits: Tensor
     required: Tensor
 
@@ -88,46 +112,56 @@ class _Rules(NamedTuple):
 class Constrained:
     """A `TextModel` for one batch, to be advanced a step at a time."""
 
-    def __init__(self, model: TextModel, sources: Sequence[Source], *, licence: Licence) -> None:
-        self.model, self.sources, self.licence = model, sources, licence
+    def __init__(self, model: TextModel, sources: Sequence[Source], *, licence: Licence, is_beam: bool) -> None:
+        self.model, self.sources, self.licence, self.is_beam = model, sources, licence, is_beam
         self.replayable = model.replayable
         self.words = len(licence.codec.words)
 
     def start(self, batch: Batch) -> tuple[Any, _Rules, Tensor]:
-        graphs, slots = len(batch), batch.unwritable.shape[1] - self.words
-        penalties = np.zeros((graphs, self.words + slots), dtype=np.float32)
-        penalties[:, : self.words] = -np.inf
-        owners = np.full((graphs, slots), -1)
-        limits, required = (
-            np.full((graphs, slots), np.inf, dtype=np.float32),
-            np.zeros((graphs, slots), dtype=bool),
-        )
-        for row, source in enumerate(self.sources):
-            penalties[row, self.licence.word_ids(source)] = 0.0
-            allowed = mention_limits(source)
-            numbers = {owner: number for number, owner in enumerate(allowed)}
-            verbatim = {wording(t).text for t in source.view.example.triples if isinstance(t.predicate, Phrase)}
-            for slot, form in enumerate(source.slots):
-                if isinstance(form, Form):
-                    owner = (is_entity(form), form.owner)
-                    owners[row, slot], limits[row, slot] = numbers[owner], allowed[owner]
-                    required[row, slot] = is_entity(form) or form.owner in verbatim
-                    if form.kind == FormKind.AFTER_COMMA or (form.kind >= FormKind.SHORT_NOUN and required[row, slot]):
-                        penalties[row, self.words + slot] = -np.inf
-        same_owner = (owners[:, :, None] == owners[:, None]).astype(np.float32)
-        device = batch.roots.device
-        rules = _Rules(*(torch.from_numpy(part).to(device) for part in (penalties, same_owner, limits, required)))
-        return self.model.start(batch), rules, torch.zeros(graphs, slots, device=device)
+        slots, device = batch.unwritable.shape[1] - self.words, batch.roots.device
+        parts = zip(*(self._rules(source, slots) for source in self.sources), strict=True)
+        rules = _Rules(*(torch.from_numpy(np.stack(part)).to(device) for part in parts))
+        return self.model.start(batch), rules, torch.zeros(len(batch), slots, device=device)
+
+    def _rules(self, source: Source, slots: int) -> tuple[np.ndarray, ...]:
+        penalties = np.zeros(self.words + slots, dtype=np.float32)
+        penalties[: self.words] = -np.inf
+        penalties[self.licence.word_ids(source)] = 0.0
+        owners, shifts = np.arange(slots), np.zeros(slots, dtype=np.int64)
+        limits, required = np.full(slots, np.inf, dtype=np.float32), np.zeros(slots, dtype=bool)
+        allowed, firsts = mention_limits(source.view.example.triples), dict[tuple[bool, str], int]()
+        verbatim = {wording(t).text for t in source.view.example.triples if isinstance(t.predicate, Phrase)}
+        for slot, form in enumerate(source.slots):
+            if not isinstance(form, Form):
+                continue
+            owner = (is_entity(form), form.owner)
+            owners[slot], limits[slot] = firsts.setdefault(owner, slot), allowed[owner]
+            required[slot] = is_entity(form) or form.owner in verbatim
+            if form.kind == FormKind.BARE_NUMBER and (whole := whole_form(form.owner)) in source.slots:
+                shifts[slot] = source.slots.index(whole) - slot
+            if form.kind == FormKind.AFTER_COMMA or (form.kind >= FormKind.SHORT_NOUN and required[slot]):
+                penalties[self.words + slot] = -np.inf
+        floor = np.array([_FORCED_IN_FRAMES if verbatim else _FORCED], dtype=np.float32)
+        debts = np.array([_DEBT if self.is_beam and not verbatim else 0], dtype=np.float32)
+        return penalties - floor, floor, debts, owners, shifts, limits, required
 
     def advance(self, state: tuple[Any, _Rules, Tensor], ids: Tensor) -> tuple[Prediction, Any]:
         inner, rules, mentions = state
-        prediction, inner = self.model.advance(inner, ids)
         graphs, slots = rules.limits.shape
-        copied = (by_graph(ids, graphs)[..., None] - self.words == torch.arange(slots, device=ids.device)).float()
-        mentions = mentions.view_as(copied) + copied @ rules.same_owner
+        copied = by_graph(ids, graphs)[..., None] - self.words == torch.arange(slots, device=ids.device)
+        # The model reads a number with its unit, or it would go on to write one.
+        prediction, inner = self.model.advance(inner, ids + (copied * rules.shifts[:, None]).sum(-1).view_as(ids))
+        owner = (copied * (rules.owners[:, None] + 1)).sum(-1, keepdim=True) - 1
+        mentions = mentions.view_as(copied) + (owner == rules.owners[:, None])
+        unsaid = rules.required[:, None] & (mentions == 0)
+        debts = rules.debts[:, None] * unsaid
+        is_first = rules.owners == torch.arange(slots, device=ids.device)
+        borrowed = (debts * is_first[:, None]).sum(-1) * (by_graph(ids, graphs) == START)
+        # Measured from the floor, every graph has the same threshold, which is far quicker than a mask.
         log_probs = by_graph(prediction.log_probs, graphs).add_(rules.penalties[:, None])
-        log_probs[..., self.words :].masked_fill_(mentions >= rules.limits[:, None], -torch.inf)
-        log_probs[..., END].masked_fill_((rules.required[:, None] & (mentions == 0)).any(-1), -torch.inf)
+        torch.threshold_(log_probs, 0.0, -torch.inf).add_((rules.floor - borrowed)[..., None])
+        log_probs[..., self.words :].add_(debts).masked_fill_(mentions >= rules.limits[:, None], -torch.inf)
+        log_probs[..., END].masked_fill_(unsaid.any(-1), -torch.inf).clamp_(min=_DEAD_END)
         return prediction, (inner, rules, mentions.flatten(0, 1))
 
     def select(self, state: tuple[Any, _Rules, Tensor], rows: Tensor, graphs: Tensor | None = None) -> Any:

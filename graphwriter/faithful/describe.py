@@ -1,29 +1,33 @@
 """Write checked descriptions: search under constraints, check, and split whatever fails."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 
 import torch
 
 from graphwriter.data.codec import Source, predicate_symbol, render
 from graphwriter.data.example import Example
 from graphwriter.data.predicates import wording
+from graphwriter.data.tokens import Piece
 from graphwriter.data.values import ValueKind, value_kind
 from graphwriter.data.vocabulary import END
 from graphwriter.decoding import WIDEST_BEAM, Candidate, Search, decode
 from graphwriter.faithful.check import accept
 from graphwriter.faithful.cohesion import without_repeated_subjects
 from graphwriter.faithful.constraints import Constrained, Licence
-from graphwriter.faithful.contrast import fits_best
 from graphwriter.faithful.description import Description, Sentence
 from graphwriter.faithful.facts import Fact, gather_facts, verbatim
 from graphwriter.faithful.literal import is_plain_noun, literal_sentence, loose_entities
 from graphwriter.faithful.plan import Group, plan, split
+from graphwriter.faithful.reread import reads_back
+from graphwriter.faithful.revise import revise
 from graphwriter.model import GraphWriter
 
 # Where a group's sentences belong: its example's index, then its rank at each level of splitting.
 Place = tuple[int, ...]
+_WIDENING = 4
 
 
 class Describer:
@@ -53,7 +57,8 @@ class Describer:
         while pending:
             tried = [(place, group) for place, group in pending if all(map(self._suits_model, group))]
             jobs = [(group, examples[place[0]]) for place, group in tried]
-            for (place, _), sentences in zip(tried, self._attempt(jobs, search, generator), strict=True):
+            results = self._attempt_twice(jobs, search, generator)
+            for (place, _), sentences in zip(tried, results, strict=True):
                 if sentences:
                     written[place] = sentences
             failed, pending = [job for job in pending if job[0] not in written], []
@@ -83,6 +88,15 @@ class Describer:
             return False
         return is_verb or is_plain_noun(label)
 
+    def _attempt_twice(
+        self, jobs: list[tuple[Group, Example]], search: Search, generator: torch.Generator | None
+    ) -> list[list[Sentence] | None]:
+        """Most groups pass at once. The rest read better whole than split, so they get a wider search first."""
+        results = self._attempt(jobs, search, generator)
+        wider = dataclasses.replace(search, sample=False, beam_size=min(_WIDENING * search.beam_size, WIDEST_BEAM))
+        retried = iter(self._attempt([job for job, text in zip(jobs, results, strict=True) if not text], wider, None))
+        return [text or next(retried) for text in results]
+
     def _attempt(
         self, jobs: list[tuple[Group, Example]], search: Search, generator: torch.Generator | None
     ) -> list[list[Sentence] | None]:
@@ -94,39 +108,24 @@ class Describer:
             )
             for group, example in jobs
         ]
-        found = self._search([group for group, _ in jobs], sources, search, generator)
-        untried = {index: iter(candidates) for index, candidates in enumerate(found)}
+        restrict = partial(Constrained, licence=self.licence, is_beam=search.beam_size > 1 and not search.sample)
+        found = decode(self.model, sources, search, generator=generator, restrict=restrict)
+        untried = {index: self._accepted(found[index], jobs[index][0], sources[index]) for index in range(len(jobs))}
         results: list[list[Sentence] | None] = [None] * len(jobs)
-        while untried:
-            proposals = {}
-            for index, candidates in untried.items():
-                for candidate in candidates:
-                    if sentences := self._read(candidate, jobs[index][0], sources[index]):
-                        proposals[index] = candidate, sentences
-                        break
-            texts = [(sources[i], self.codec.emitted(sources[i], text.ids)) for i, (text, _) in proposals.items()]
-            for (index, (_, sentences)), fits in zip(proposals.items(), fits_best(self.model, texts), strict=True):
-                results[index] = sentences if fits else None
+        while proposals := {index: text for index, texts in untried.items() if (text := next(texts, None))}:
+            texts = [(jobs[index][0], pieces) for index, (pieces, _) in proposals.items()]
+            verdicts = reads_back(self.model.parser, self.codec.lexicon, texts)
+            for (index, (_, sentences)), holds in zip(proposals.items(), verdicts, strict=True):
+                results[index] = sentences if holds else None
             untried = {index: untried[index] for index in proposals if results[index] is None}
         return results
 
-    def _search(
-        self, groups: list[Group], sources: list[Source], search: Search, generator: torch.Generator | None
-    ) -> list[list[Candidate]]:
-        """Fewer texts pass where frames must be met, so several facts with a verbatim one get twice the beam."""
-        restrict = partial(Constrained, licence=self.licence)
-        is_hard = [len(group) > 1 and any(fact.is_verbatim for fact in group) for group in groups]
-        wider = dataclasses.replace(search, beam_size=min(2 * search.beam_size, WIDEST_BEAM))
-        found = {}
-        for kind, each in ((False, search), (True, wider)):
-            members = [source for source, hard in zip(sources, is_hard, strict=True) if hard is kind]
-            found[kind] = iter(decode(self.model, members, each, generator=generator, restrict=restrict))
-        return [next(found[hard]) for hard in is_hard]
-
-    def _read(self, candidate: Candidate, group: Group, source: Source) -> list[Sentence] | None:
-        if candidate.ids[-1:] != [END]:
-            return None
-        pieces = self.codec.pieces(source, candidate.ids)
-        if self.codec.config.copy != "entities" and not source.view.placeholders:
-            pieces = source.view.finder.segment(render(pieces), fuzzy=False)
-        return accept(pieces, group, source, self.codec)
+    def _accepted(
+        self, candidates: list[Candidate], group: Group, source: Source
+    ) -> Iterator[tuple[list[Piece], list[Sentence]]]:
+        for ids in (candidate.ids for candidate in candidates if candidate.ids[-1:] == [END]):
+            pieces = self.codec.pieces(source, ids)
+            if self.codec.config.copy != "entities" and not source.view.placeholders:
+                pieces = source.view.finder.segment(render(pieces), fuzzy=False)
+            if (revised := revise(pieces, group)) and (sentences := accept(revised, group, self.codec)):
+                yield list(chain(*revised)), sentences

@@ -8,6 +8,7 @@ from graphwriter.data.codec import Codec, predicate_symbol
 from graphwriter.data.example import Triple
 from graphwriter.data.forms import FormKind, predicate_forms
 from graphwriter.data.predicates import Phrase, wording
+from graphwriter.data.senses import has_learned_sense
 from graphwriter.data.values import TIME_PREPOSITION, ValueKind, may_be_person, value_kind
 
 # The model words up to this many values of a familiar predicate itself. More become a list.
@@ -51,6 +52,7 @@ def gather_facts(triples: tuple[Triple, ...], codec: Codec, phrases: Mapping[str
         # Texts paraphrase a flag ("is not open"), so a model that must copy its value writes nonsense.
         is_learned = not flag and all(is_familiar(triple, codec) for triple in members)
         is_learned &= not is_foreign or _travels(members[0], codec)
+        is_learned &= all(has_learned_sense(triple, codec.lexicon) or _is_agent(triple) for triple in members)
         if is_learned and not phrase and len(members) <= _MOST_SEPARATE_VALUES:
             facts += [Fact(triple, (triple,)) for triple in members]
         else:
@@ -71,6 +73,11 @@ def _travels(triple: Triple, codec: Codec) -> bool:
     """Whether its learned wording is safe in a graph from another domain."""
     symbol, lexicon = predicate_symbol(triple.predicate), codec.lexicon
     return symbol in lexicon.general and (symbol not in lexicon.personal or may_be_person(triple.subject))
+
+
+def _is_agent(triple: Triple) -> bool:
+    """A `publisher` has published in any sense, so the model may word it, though only with that verb."""
+    return predicate_forms(wording(triple))[-1].kind == FormKind.PARTICIPLE
 
 
 def verbatim(triples: list[Triple], codec: Codec, phrase: str | None = None) -> Fact:

@@ -35,6 +35,9 @@ _FRAMES_BY_KIND = {
     **dict.fromkeys((ValueKind.NUMBER, ValueKind.MEASURE), _QUANTITY_FRAMES),
     **dict.fromkeys((ValueKind.NAME, ValueKind.TERM), _NAME_FRAMES),
 }
+_A = r"(?:a|an|the|one of the) "
+_CALLED_ONE_OF = re.compile(rf"(?:(?:^|, ){_A}|{_IS}(?:{_A})?)(\S+) (?:of|on|in|for|to) (?:{_A})?(E\d+) ")
+_CALLED_ONE = re.compile(rf"(E\d+) {_IS}{_A}(\S+) (?=[.,]|and )")
 _RELATIVE_CLAUSE = re.compile(r"\b(?:which|who|whose|that|where) ")
 _NEW_SUBJECT = re.compile(
     r"\b(?:its|their) |(?:and|,) (?:the L\d+ (?:is|are|of|for)|(?:the )?E\d+ (?:is|was|has|L|['’]))"
@@ -49,6 +52,17 @@ _OF_A_PREDICATE = re.compile(
 def shares_wrong_subject(sentence: str) -> bool:
     """In "the mayor of X is Y and has Z", it is the mayor who has Z."""
     return _OF_A_PREDICATE.match(sentence) is not None
+
+
+def reverses(sentence: str, subject: str, label: str, value: str, *, noun: str) -> bool:
+    """Whether the subject is called what the value is, as in "S is a variant of O" or "a variant of O is S".
+
+    `noun` is the predicate's last word, which a text can also write for itself.
+    """
+    nouns = (label, noun, noun + "s")
+    return any(said in nouns and name == value for said, name in _CALLED_ONE_OF.findall(sentence)) or any(
+        said in nouns and name == subject for name, said in _CALLED_ONE.findall(sentence)
+    )
 
 
 @lru_cache(maxsize=1 << 12)

@@ -11,7 +11,7 @@ from graphwriter.data.values import TIME_PREPOSITION, ValueKind, parse_date, val
 
 def mend(sentence: list[Piece], *, nouns: set[str], article_heads: Collection[str]) -> list[Piece]:
     """`nouns` are the predicates that the sentence states word for word, as nouns."""
-    sentence = _without_stray_words(sentence, article_heads)
+    sentence = _without_comma_before_verb(_without_stray_words(sentence, article_heads))
     return _with_commas(_with_verbs_agreeing(_with_fitting_leads(sentence, nouns), nouns), nouns)
 
 
@@ -24,6 +24,15 @@ def _with_commas(sentence: list[Piece], nouns: set[str]) -> list[Piece]:
     ]
     spare = {index for index in links[:-1] if is_name(sentence[index - 1])}
     return [GLUE + "," if index in spare else piece for index, piece in enumerate(sentence)]
+
+
+def _without_comma_before_verb(sentence: list[Piece]) -> list[Piece]:
+    """Not "the mass of X, is": a comma there can only close an aside that another opened."""
+    said = list(map(plain, sentence))
+    first = said.index(",") if "," in said else 0
+    is_stray = first and said[first + 1] in ("is", "was", "has") and len([*filter(is_name, sentence[:first])]) == 1
+    is_stray = is_stray and english.FUNCTION_WORDS.intersection(said[:first]) <= {"the", "of", "for"}
+    return sentence[:first] + sentence[first + 1 :] if is_stray and ", " not in said[first - 1] else sentence
 
 
 def _without_stray_words(sentence: list[Piece], article_heads: Collection[str]) -> list[Piece]:

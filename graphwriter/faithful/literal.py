@@ -40,7 +40,8 @@ def is_plain_noun(label: str) -> bool:
     """Whether "the ... of X" reads well around it, as it does not around "played" or "points for"."""
     parts = label.split(" ")
     is_lone_participle = len(parts) == 1 and english.is_participle(label)
-    return any(map(str.isalpha, label)) and parts[-1] not in english.PREPOSITIONS and not is_lone_participle
+    has_loose_end = not english.PREPOSITIONS.isdisjoint((parts[0], parts[-1]))
+    return any(map(str.isalpha, label)) and not has_loose_end and not is_lone_participle
 
 
 def loose_entities(names: list[str], *, is_english: bool, alone: bool) -> Sentence:

@@ -55,12 +55,30 @@ def _is_one_clause_about(pieces: list[Piece], topic: str) -> bool:
 
 
 def has_stray_relative(sentence: list[Piece], group: Group) -> bool:
-    """Whether "A, which ... B" joins two entities that no fact joins."""
+    """Whether "A, which ... B" or "A, which ... and has B" joins two entities that no fact joins."""
     joined = {frozenset((fact.shown.subject, fact.shown.object)) for fact in group}
-    pieces = [piece for piece in sentence if plain(piece) != ","]
-    return any(
-        frozenset((before[0], after[0])) not in joined
-        for index, piece in enumerate(pieces)
-        if piece in ("which", "who", "whose")
-        if (before := named(pieces[index - 1 : index])) and (after := named(pieces[index:]))
-    )
+    antecedent, awaits_name = None, False
+    for index, piece in enumerate(sentence):
+        if piece in ("which", "who", "whose"):
+            before = [earlier for earlier in sentence[:index] if plain(earlier) != ","]
+            antecedent, awaits_name = next(iter(named(before[-1:])), None), True
+        elif is_name(piece):
+            if antecedent and awaits_name and frozenset((antecedent, piece.owner)) not in joined:
+                return True
+            awaits_name = False
+        elif plain(piece) == "," and not awaits_name:
+            antecedent = None
+        elif index and sentence[index - 1] == "and" and english.is_verb(plain(piece)):
+            awaits_name = True
+    return False
+
+
+def has_stray_there(sentence: list[Piece], group: Group) -> bool:
+    """The word "there" can stand for a fact's subject. In "A was born in B and worked as C there", it adds a fact."""
+    for index in (index for index, piece in enumerate(sentence) if piece == "there"):
+        names = named(sentence[:index])
+        if english.AUXILIARIES.isdisjoint(sentence[index + 1 : index + 2]) and not any(
+            [fact.shown.object] == names[-1:] and fact.shown.subject != names[0] for fact in group
+        ):
+            return True
+    return False

@@ -14,20 +14,16 @@ from graphwriter.text_model import chosen_log_probs, teacher_force
 
 
 @torch.inference_mode()
-def step_log_probs(model: GraphWriter, pairs: Sequence[Pair]) -> list[list[float]]:
-    """The log-probability of each id of each pair's text, given its graph."""
-    results: list[list[float]] = [[] for _ in pairs]
+def log_likelihoods(model: GraphWriter, pairs: Sequence[Pair]) -> list[float]:
+    """The log-probability of each pair's text, given its graph."""
+    results = [0.0] * len(pairs)
     lengths = [(len(pair.target), pair.source.structure.size) for pair in pairs]
     for indices in length_buckets(lengths, max_tokens=2048, max_size=256):
         batch = collate_pairs(model.codec, [pairs[index] for index in indices]).to(model.device)
         steps = chosen_log_probs(teacher_force(model, batch).log_probs, batch.targets)
         for index, row in zip(indices, steps.tolist(), strict=True):
-            results[index] = row[: len(pairs[index].target)]
+            results[index] = sum(row[: len(pairs[index].target)])
     return results
-
-
-def log_likelihoods(model: GraphWriter, pairs: Sequence[Pair]) -> list[float]:
-    return [sum(steps) for steps in step_log_probs(model, pairs)]
 
 
 def reference_pairs(model: GraphWriter, examples: Sequence[Example]) -> list[Pair]:

@@ -40,6 +40,13 @@ def embedding(entries: int, dim: int, *, std: float) -> nn.Embedding:
     return table
 
 
+def adopt_rows(module: nn.Module, weights: dict[str, Tensor]) -> None:
+    """Load the weights of a like module whose vocabularies were shorter. New entries keep their fresh rows."""
+    own = module.state_dict()
+    for name, tensor in weights.items():
+        own[name][: len(tensor)] = tensor
+
+
 def sinusoids(first: int, steps: int, like: Tensor) -> Tensor:
     """[steps, dim] position signals, with the width and device of `like`."""
     dim = like.shape[-1]

@@ -12,11 +12,12 @@ import filelock
 import safetensors
 from torch import Tensor
 
-from graphwriter.checkpoint import CONFIG, VOCABULARY, WEIGHTS, save_model, write_atomically, write_tensors
+from graphwriter.checkpoint import FILES, PARSER, load_parser, read_tensors, save_model, write_atomically, write_tensors
 from graphwriter.config import Config
 from graphwriter.data.example import Example
 from graphwriter.errors import TrainingError
 from graphwriter.model import GraphWriter
+from graphwriter.parsing.parser import Parser
 
 RESUME, METRICS = "resume.safetensors", "metrics.jsonl"
 
@@ -62,7 +63,7 @@ class Run:
 
     @contextmanager
     def claim(self, *, resume: bool) -> Iterator[None]:
-        """Hold the folder for this process alone, and refuse to write over a model."""
+        """Hold the folder for this process alone, and refuse at once to write over a model or another run."""
         with self._reporting_disk_errors():
             self.folder.mkdir(parents=True, exist_ok=True)
             lock = filelock.FileLock(self.folder / ".lock")
@@ -83,19 +84,26 @@ class Run:
                     f"{self.folder} already holds a run: pass --resume (resume=True) to continue it, "
                     "or choose another folder"
                 )
-        elif taken := [name for name in (WEIGHTS, CONFIG, VOCABULARY, METRICS) if (self.folder / name).exists()]:
+            self._saved_state()
+        elif taken := [name for name in (*FILES, METRICS) if (self.folder / name).exists()]:
             raise TrainingError(
                 f"{self.folder} already holds {taken[0]}, and no {RESUME} to continue from: choose another folder"
             )
 
+    def saved_parser(self) -> Parser | None:
+        return load_parser(self.folder) if (self.folder / PARSER).exists() else None
+
     def restore(self) -> tuple[dict[str, Tensor], Progress] | None:
-        path = self.folder / RESUME
-        if not path.exists():
+        if not (self.folder / RESUME).exists():
             return None
+        tensors, metadata = self._saved_state()
+        return {name: tensor.clone() for name, tensor in tensors.items()}, Progress(**json.loads(metadata["progress"]))
+
+    def _saved_state(self) -> tuple[dict[str, Tensor], dict[str, str]]:
+        """Refused unless it is of this data and these settings."""
+        path = self.folder / RESUME
         try:
-            with safetensors.safe_open(path, "pt") as file:
-                metadata = file.metadata()
-                tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+            tensors, metadata = read_tensors(path)
         except safetensors.SafetensorError as error:
             raise TrainingError(f"{path} is truncated or damaged: {error}") from error
         before = json.loads(metadata["identity"])
@@ -106,7 +114,7 @@ class Run:
         ]
         if changes:
             raise TrainingError(f"cannot resume {self.folder}: it was started with {'; '.join(changes)}")
-        return tensors, Progress(**json.loads(metadata["progress"]))
+        return tensors, metadata
 
     def save(self, tensors: dict[str, Tensor], progress: Progress, model: GraphWriter | None) -> None:
         """The resume state goes first: it holds the best weights too, so all the rest can be written again."""

@@ -18,7 +18,10 @@ from graphwriter.errors import DataError
 from graphwriter.metrics.likelihood import perplexity
 from graphwriter.metrics.overlap import overlap, recipe_for
 from graphwriter.model import GraphWriter, new_codec
+from graphwriter.nn.blocks import adopt_rows
 from graphwriter.objectives import Objective
+from graphwriter.parsing.learning import learn_parser
+from graphwriter.parsing.parser import Parser
 from graphwriter.training.run import Run, data_digest
 from graphwriter.training.team import join_team
 from graphwriter.training.trainer import Trainer, Validator, seed_torch
@@ -48,8 +51,17 @@ def prepare(
     data = Dataset(examples, codec)
     model = GraphWriter(dataclasses.replace(data.codec, lexicon=learn_lexicon(data.codec, data.texts)))
     if start is not None:
-        model.adopt(start.state_dict())
+        adopt_rows(model, start.state_dict())
     return model, data
+
+
+def parser_for(
+    model: GraphWriter, data: Dataset, start: GraphWriter | None = None, *, progress_bar: bool = False
+) -> Parser | None:
+    """Only a model that checks its text has use for one."""
+    if not model.codec.lexicon.states_triples:
+        return None
+    return learn_parser(data.texts, model.config, start.parser if start else None, progress_bar=progress_bar)
 
 
 def validator(examples: Sequence[Example], most: int, extra: Validator | None) -> Validator:
@@ -94,6 +106,9 @@ def fit(
         stack.enter_context(torch.random.fork_rng(devices=[device] if device.type == "cuda" else []))
         seed_torch(config.seed, device)
         model, data = prepare(examples, config, start)
+        model.parser = (run and run.saved_parser()) or parser_for(
+            model, data, start, progress_bar=progress_bar and not team.rank
+        )
         objective.setup(model)
         if team.rank == 0:
             size, words = sum(p.numel() for p in model.parameters()) / 1e6, len(model.codec.words)

@@ -56,8 +56,9 @@ class Trainer:
         self.team = team or Team(generator.device)
         self.validate, self.run, self.progress_bar = validate, run, progress_bar and self.team.rank == 0
         self.config = generator.config
+        shared = {id(part): part for part in (generator.codec, generator.parser) if part}
         # `to` joins each copied LSTM's weights again, as cuDNN needs them.
-        self.best = copy.deepcopy(generator, {id(generator.codec): generator.codec}).to(generator.device).eval()
+        self.best = copy.deepcopy(generator, shared).to(generator.device).eval()
         self.modules = nn.ModuleDict({"generator": generator, "objective": objective, "best": self.best})
         trained = {"generator": generator} | {f"objective.{name}": part for name, part in objective.named_children()}
         self._names = {part: name for name, part in trained.items()}
@@ -78,6 +79,8 @@ class Trainer:
                     if self.run:
                         logger.warning("Interrupted. Saved to %s; continue with --resume.", self.run.folder)
                     raise KeyboardInterrupt
+        if self.run and self.team.rank == 0:
+            logger.info("Saved the model in %s", self.run.folder)
         return self.best
 
     def _train_epoch(self, interrupted: threading.Event) -> bool:

@@ -4,11 +4,12 @@ import graphwriter as gw
 from graphwriter.data.example import Triple
 from graphwriter.faithful.check import accept
 from graphwriter.faithful.cohesion import without_repeated_subjects
-from graphwriter.faithful.contrast import fits_best
 from graphwriter.faithful.description import Sentence
 from graphwriter.faithful.facts import gather_facts, verbatim
 from graphwriter.faithful.literal import literal_sentence
 from graphwriter.faithful.plan import plan
+from graphwriter.faithful.reread import reads_back
+from graphwriter.faithful.revise import revise
 
 SHIP = [("Tern 2", "shipwright", "Bo Lin"), ("Tern 2", "keelDepth", "4")]
 
@@ -17,12 +18,12 @@ def read(writer, triples, text):
     codec = writer.model.codec
     group = gather_facts(gw.Example(triples).triples, codec, {})
     source = codec.source(gw.Example([fact.shown for fact in group]), insist=True)
-    return group, source, source.view.segment(text)
+    return group, source.view.segment(text)
 
 
 def accepted(writer, triples, text):
-    group, source, pieces = read(writer, triples, text)
-    sentences = accept(pieces, group, source, writer.model.codec)
+    group, pieces = read(writer, triples, text)
+    sentences = accept(revise(pieces, group), group, writer.model.codec)
     return sentences and " ".join(sentence.text for sentence in sentences)
 
 
@@ -115,10 +116,99 @@ def test_a_name_is_left_out_only_after_a_sentence_about_it_alone():
     assert without_repeated_subjects([about_bo, sentence(*facts[0])])[1].text == "The keel is oak."
 
 
-def test_exchanged_values_fit_another_graph_better(bundled):
-    triples = [("Ann Roe", "birthPlace", "Leeds"), ("Ann Roe", "deathPlace", "York")]
-    texts = ["Ann Roe was born in Leeds and died in York.", "Ann Roe was born in York and died in Leeds."]
-    assert fits_best(bundled.model, [read(bundled, triples, text)[1:] for text in texts]) == [True, False]
+def graph(facts):
+    return [tuple(fact.split("|")) for fact in facts.split("; ")]
+
+
+@pytest.mark.parametrize(
+    ("facts", "true", "false"),
+    [
+        ("Pie|dishVariation|Tart", "Tart is a variation of Pie.", "Pie is a variation of Tart."),
+        ("Pie|dishVariation|Tart", "A variation of Pie is Tart.", "A variation on the Tart is Pie."),
+        (
+            "Ann|inOfficeWhileVicePresident|Bo",
+            "Ann was in office while Bo was vice president.",
+            "Ann was in office while Bo was president.",
+        ),
+        (
+            "Pie|mainIngredient|Banana; Pie|ingredient|Sugar",
+            "The ingredients of Pie are Banana and Sugar.",
+            "The main ingredients of Pie are Banana and Sugar.",
+        ),
+        (
+            "Pie|mainIngredient|Banana; Pie|ingredient|Sugar",
+            "Banana and Sugar are ingredients of Pie.",
+            "Banana and Sugar are main ingredients of Pie.",
+        ),
+        (
+            "Acme|foundingDate|2 May 1901; Acme|location|Peru",
+            "Acme was founded on 2 May 1901 and is in Peru.",
+            "Acme was founded on 2 May 1901 in Peru.",
+        ),
+        (
+            "Ann|birthPlace|Leeds; Ann|nationality|Peru",
+            "Ann was born in Leeds and is from Peru.",
+            "Ann was born in Leeds, Peru.",
+        ),
+        (
+            "Ann|birthPlace|Leeds; Ann|deathDate|2 May 1901",
+            "Ann was born in Leeds and died on 2 May 1901.",
+            "Ann was born in Leeds and died on 2 May 1901 there.",
+        ),
+        (
+            "Ann|birthPlace|Leeds; Ann|deathPlace|York",
+            "Ann was born in Leeds and died in York.",
+            "Ann was born in Leeds. Ann died in York and was born in that place.",
+        ),
+        (
+            "Tides|editor|Ann; Tides|publisher|Acme; Ann|nationality|Peru",
+            "Ann is from Peru and is the editor of Tides, which is published by Acme.",
+            "Ann is the editor of Tides, which is published by Acme and is from Peru.",
+        ),
+        ("Car|engine|3 (litres)", "Car has a 3 litres engine.", "The engine of Car has a 3 litres."),
+    ],
+)
+def test_a_familiar_fact_keeps_its_own_words_and_direction(bundled, facts, true, false):
+    assert accepted(bundled, graph(facts), true) == true
+    assert accepted(bundled, graph(facts), false) is None
+
+
+@pytest.mark.parametrize(
+    ("facts", "true", "false"),
+    [
+        (
+            "Ann|birthPlace|Leeds; Ann|deathPlace|York",
+            "Ann was born in Leeds and died in York.",
+            "Ann was born in York and died in Leeds.",
+        ),
+        ("Ann|followedBy|Bo", "Ann was followed by Bo.", "Bo was followed by Ann."),
+        ("Ann|nationality|Peru", "Ann is a national of Peru.", "Ann was born in Peru."),
+        (
+            "Ann|birthPlace|Peru; Peru|leader|Bo; Bo|deathPlace|Lima",
+            "Ann was born in Peru, where the leader is Bo. Bo died in Lima.",
+            "Ann was born in Peru and died in Lima. The leader of Peru is Bo.",
+        ),
+    ],
+)
+def test_a_text_must_read_back_as_its_graph(bundled, facts, true, false):
+    texts = [read(bundled, graph(facts), text) for text in (true, false)]
+    assert reads_back(bundled.model.parser, bundled.model.codec.lexicon, texts) == [True, False]
+
+
+def test_a_word_that_could_mean_something_else_needs_a_value_like_those_learned(tiny):
+    def graphs(category, predicate, wording):
+        values = [(f"{category.title()} {n}", f"{category} style {n}") for n in range(9)]
+        return [
+            gw.Example([(s, predicate, o)], references=[wording.format(s, o)], category=category) for s, o in values
+        ]
+
+    def is_learned(data, value):
+        codec = gw.build(data, epochs=1, **tiny)[0].codec
+        return not gather_facts((Triple("Night Tide", "genre", value),), codec, {})[0].is_verbatim
+
+    music, places = graphs("folk", "genre", "{} performs {}."), graphs("town", "area", "{} is in {}.")
+    assert is_learned(music + places, "folk") and not is_learned(music + places, "thriller 3")
+    assert is_learned(music, "thriller 3")
 
 
 @pytest.mark.parametrize(

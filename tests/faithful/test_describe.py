@@ -64,6 +64,24 @@ def test_no_gender_or_unit_is_invented(bundled):
     assert not re.search("met|feet", bundled.generate([("Reed Airport", "runwayLength", "900")]))
 
 
+@pytest.mark.parametrize(
+    ("predicate", "value", "written"),
+    [("mass", "7.5 (kilograms)", "7.5 kilograms"), ("averageSpeed", "9 (metresPerHour)", "9 metres per hour")],
+)
+def test_a_unit_is_said_once(bundled, predicate, value, written):
+    assert bundled.generate([("Rock 9", predicate, value)]).endswith(f" {written}.")
+
+
+def test_no_currency_is_invented(bundled):
+    assert "$" not in bundled.generate([("Acme", "revenue", "400000"), ("Acme", "netIncome", "9000")])
+
+
+def test_a_familiar_word_in_another_sense_is_said_as_it_is(bundled):
+    facts = [("Night Tide", "genre", "thriller"), ("Dune", "series", "Sand Saga"), ("Sensor 4", "frequency", "10 Hz")]
+    for (_, label, _), text in zip(facts, bundled.generate_many([[fact] for fact in facts]), strict=True):
+        assert label in text and not re.search("music|character|published", text)
+
+
 def test_self_reference_and_repeats(bundled):
     assert bundled.generate([("Brill AB", "owner", "Brill AB")]).count("Brill AB") == 2
     assert bundled.generate([("Kelby", "country", "Denmark")] * 2).count("Denmark") == 1

@@ -68,7 +68,7 @@ def test_ctrl_c_saves_and_resuming_repeats_the_losses(train, tmp_path, monkeypat
 def test_dying_at_any_write_loses_nothing(train, examples, tmp_path, monkeypatch, objective):
     settings = {"objective": objective, "pretrain_epochs": 1, "data": examples[:3], "valid": examples[:2]}
     whole, fsync = train(**settings), os.fsync
-    for fatal in range(10):
+    for fatal in range(12):
         folder, writes = tmp_path / str(fatal), iter(range(100))
 
         def dying(descriptor, fatal=fatal, writes=writes):
@@ -79,7 +79,7 @@ def test_dying_at_any_write_loses_nothing(train, examples, tmp_path, monkeypatch
         monkeypatch.setattr(os, "fsync", dying)
         with pytest.raises(SystemExit):
             train(out=folder, **settings)
-        assert fatal < 4 or gw.load(folder)
+        assert fatal < 5 or gw.load(folder)
         train(out=folder, resume=True, **settings)
         assert_same_weights(gw.load(folder, device="cpu"), whole)
 

@@ -1,0 +1,47 @@
+"""Which predicates were learned in one sense of several, and whether a triple has that sense.
+
+A musician "performs" a `genre`, but a film does not. One word leaves its sense to the topic, where a longer name
+such as `birthPlace` spells it out. The sign of the learned sense is a value like those that it was learned with.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from graphwriter.data import english
+from graphwriter.data.codec import predicate_symbol
+from graphwriter.data.example import Example, Triple
+from graphwriter.data.lexicon import Lexicon
+from graphwriter.data.predicates import wording
+from graphwriter.data.tokens import fold, words
+
+# A wording that serves this many categories owes little to any of them.
+_MANY_CATEGORIES = 4
+
+
+def learn_senses(examples: Sequence[Example], before: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Data of one category makes a model for that topic alone, which takes every predicate in its sense."""
+    categories: dict[str, set[str | None]] = defaultdict(set)
+    values: dict[str, set[str]] = defaultdict(set)
+    for example in examples:
+        for triple in example.triples:
+            symbol, (label, is_verb) = predicate_symbol(triple.predicate), wording(triple)
+            categories[symbol].add(example.category)
+            if " " not in label and not is_verb:
+                values[symbol] |= _value_words(triple)
+    is_mixed = len({example.category for example in examples}) > 1
+    return {symbol: known for symbol, known in before.items() if symbol not in categories} | {
+        symbol: sorted(known.union(before.get(symbol, ())))
+        for symbol, known in values.items()
+        if is_mixed and len(categories[symbol]) < _MANY_CATEGORIES
+    }
+
+
+def has_learned_sense(triple: Triple, lexicon: Lexicon) -> bool:
+    known = lexicon.senses.get(predicate_symbol(triple.predicate))
+    return known is None or not _value_words(triple).isdisjoint(known)
+
+
+def _value_words(triple: Triple) -> set[str]:
+    """A number beside words says nothing of the sense, and nor does the predicate's own word."""
+    parts = set(map(fold, words(triple.object))) - english.FUNCTION_WORDS - {"", wording(triple).text}
+    return {part for part in parts if not part[0].isdigit()} or parts
