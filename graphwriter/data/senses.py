@@ -15,7 +15,7 @@ from graphwriter.data.predicates import wording
 from graphwriter.data.tokens import fold, words
 
 # A wording that serves this many categories owes little to any of them.
-_MANY_CATEGORIES = 4
+_MANY_CATEGORIES = 3
 
 
 def learn_senses(examples: Sequence[Example], before: dict[str, list[str]]) -> dict[str, list[str]]:

@@ -117,7 +117,8 @@ def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[li
             else:
                 stands_together = {subject, value} <= {*names, topic} and (subject in names or value in names)
                 holds = stands_together and is_cued(fact.shown, sentence, codec)
-                holds = holds and (is_verb or not frames.reverses(text, *parts, noun=label.rpartition(" ")[2]))
+                is_reversible = not is_verb and value_kind(value) in (ValueKind.NAME, ValueKind.TERM)
+                holds = holds and not (is_reversible and frames.reverses(text, *parts, noun=label.rpartition(" ")[2]))
                 # One pair of names cannot show a fact and also one in the other direction.
                 is_mutual = subject == value or any(other.shown[::2] == (value, subject) for other in facts)
                 holds = holds and (not is_mutual or names.count(value) > 1)

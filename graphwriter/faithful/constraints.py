@@ -12,13 +12,14 @@ from graphwriter.data import english
 from graphwriter.data.batch import Batch
 from graphwriter.data.codec import Codec, Source
 from graphwriter.data.example import Triple
-from graphwriter.data.forms import FormKind, is_entity, whole_form
+from graphwriter.data.forms import FormKind, is_entity
 from graphwriter.data.predicates import Phrase, predicate_words, wording
 from graphwriter.data.tokens import GLUE, Form, words
 from graphwriter.data.values import may_be_person
 from graphwriter.data.view import is_placeholder
 from graphwriter.data.vocabulary import END, START
 from graphwriter.faithful.pronouns import REPLACEABLE
+from graphwriter.faithful.revise import first_mention
 from graphwriter.faithful.wordings import cue_ids
 from graphwriter.model import take_rows
 from graphwriter.nn.attention import by_graph
@@ -97,7 +98,7 @@ class _Rules(NamedTuple):
     Attributes:
         penalties: Minus infinity for a barred id, and minus the floor for the rest.
         owners: The first slot of the entity or predicate that a slot writes.
-        shifts: Lead from a slot to the one that the finished text will show in its place.
+        shifts: Lead from a slot to the one that the finished text will show in its place, at a first mention.
     """
 
     penalties: Tensor
@@ -130,6 +131,7 @@ class Constrained:
         owners, shifts = np.arange(slots), np.zeros(slots, dtype=np.int64)
         limits, required = np.full(slots, np.inf, dtype=np.float32), np.zeros(slots, dtype=bool)
         allowed, firsts = mention_limits(source.view.example.triples), dict[tuple[bool, str], int]()
+        subjects = {triple.subject for triple in source.view.example.triples}
         verbatim = {wording(t).text for t in source.view.example.triples if isinstance(t.predicate, Phrase)}
         for slot, form in enumerate(source.slots):
             if not isinstance(form, Form):
@@ -137,7 +139,7 @@ class Constrained:
             owner = (is_entity(form), form.owner)
             owners[slot], limits[slot] = firsts.setdefault(owner, slot), allowed[owner]
             required[slot] = is_entity(form) or form.owner in verbatim
-            if form.kind == FormKind.BARE_NUMBER and (whole := whole_form(form.owner)) in source.slots:
+            if is_entity(form) and (whole := first_mention(form, subjects)) in source.slots:
                 shifts[slot] = source.slots.index(whole) - slot
             if form.kind == FormKind.AFTER_COMMA or (form.kind >= FormKind.SHORT_NOUN and required[slot]):
                 penalties[self.words + slot] = -np.inf
@@ -149,8 +151,9 @@ class Constrained:
         inner, rules, mentions = state
         graphs, slots = rules.limits.shape
         copied = by_graph(ids, graphs)[..., None] - self.words == torch.arange(slots, device=ids.device)
-        # The model reads a number with its unit, or it would go on to write one.
-        prediction, inner = self.model.advance(inner, ids + (copied * rules.shifts[:, None]).sum(-1).view_as(ids))
+        # The model reads a name as the text will show it, or it would go on to spell out the rest.
+        shifts = (copied * (mentions.view_as(copied) == 0) * rules.shifts[:, None]).sum(-1)
+        prediction, inner = self.model.advance(inner, ids + shifts.view_as(ids))
         owner = (copied * (rules.owners[:, None] + 1)).sum(-1, keepdim=True) - 1
         mentions = mentions.view_as(copied) + (owner == rules.owners[:, None])
         unsaid = rules.required[:, None] & (mentions == 0)

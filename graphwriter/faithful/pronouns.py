@@ -36,8 +36,10 @@ def without_gender(sentences: list[list[Piece]], subjects: set[str]) -> list[lis
         for piece in sentence:
             if isinstance(piece, Form) or plain(piece) not in REPLACEABLE:
                 pieces.append(piece)
-            elif topic is None or not may_be_person(topic) or (piece == "his" and topic in named(pieces)):
+            elif topic is None or not may_be_person(topic):
                 return None
+            elif piece == "his" and topic in named(pieces):
+                pieces.append("their")
             elif plain(piece) == "his":
                 pieces += [Form(topic, FormKind.FULL, topic), GLUE + "'s"]
             elif not pieces and replaced and _is_one_clause_about(replaced[-1], topic):
@@ -61,7 +63,9 @@ def has_stray_relative(sentence: list[Piece], group: Group) -> bool:
     for index, piece in enumerate(sentence):
         if piece in ("which", "who", "whose"):
             before = [earlier for earlier in sentence[:index] if plain(earlier) != ","]
-            antecedent, awaits_name = next(iter(named(before[-1:])), None), True
+            # In "A is a singer who", the singer is A.
+            is_equated = before[-3:-1] in (["is", "a"], ["is", "an"], ["was", "a"], ["was", "an"])
+            antecedent, awaits_name = next(iter(named(before[-4:-3] if is_equated else before[-1:])), None), True
         elif is_name(piece):
             if antecedent and awaits_name and frozenset((antecedent, piece.owner)) not in joined:
                 return True

@@ -1,15 +1,19 @@
 """Check attachment, direction and wording: read back without its names, a text must give its triples."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
+from graphwriter.data import english
 from graphwriter.data.codec import predicate_symbol
+from graphwriter.data.example import Triple
+from graphwriter.data.forms import FormKind, is_name
 from graphwriter.data.lexicon import Lexicon
-from graphwriter.data.tokens import Piece
+from graphwriter.data.predicates import wording
+from graphwriter.data.tokens import Form, Piece, plain
 from graphwriter.faithful.plan import Group
 from graphwriter.parsing.parser import Parser, Reading
 from graphwriter.parsing.sketch import sketch
 
-# Below a half, since "in Lyon, France" leaves it open whose country France is, and is true either way.
+# Below a half, since a text can leave a link open and be true either way.
 _LEAST_LINK = 0.35
 # A plain wording such as "is from" serves many predicates, though one of them has it most. A telling one, such as
 # "born in", belongs to its own.
@@ -20,13 +24,43 @@ def reads_back(parser: Parser | None, lexicon: Lexicon, texts: Sequence[tuple[Gr
     """The parser judges the facts whose predicates it has learned. Frames have already proved the verbatim ones."""
     if parser is None:
         return [True] * len(texts)
-    sketches = []
-    for group, pieces in texts:
-        learned = (fact.shown for fact in group if not fact.is_verbatim)
-        sketches.append(sketch(pieces, (t for t in learned if predicate_symbol(t.predicate) in parser.predicates)))
-    return [all(_holds(reading, lexicon) for reading in readings) for readings in parser.read(sketches)]
+    claims = [
+        [fact.shown for fact in group if not fact.is_verbatim and parser.judges(fact.shown)] for group, _ in texts
+    ]
+    readings = parser.read([sketch(pieces, triples) for (_, pieces), triples in zip(texts, claims, strict=True)])
+    return [
+        all(
+            _is_linked(triple, reading, pieces, triples) and _is_worded(triple, reading, pieces, lexicon)
+            for triple, reading in zip(triples, each, strict=True)
+        )
+        for (_, pieces), triples, each in zip(texts, claims, readings, strict=True)
+    ]
 
 
-def _holds(reading: Reading, lexicon: Lexicon) -> bool:
-    least_fit = _LEAST_FIT_OF_TELLING if lexicon.needs_cue.get(reading.likeliest) else _LEAST_FIT_OF_PLAIN
-    return reading.link >= _LEAST_LINK and reading.fit >= least_fit
+def _is_linked(triple: Triple, reading: Reading, pieces: list[Piece], triples: list[Triple]) -> bool:
+    """In "X is in Lyon, France" the parser may give France to Lyon, but X is in France all the same."""
+    if reading.link >= _LEAST_LINK:
+        return True
+    before = _before_value(triple, pieces, skipping={",", "in", "the"})
+    return is_name(before) and any(
+        (other.subject, other.object) == (triple.subject, before.owner)
+        and (other.predicate == triple.predicate or reading.fit >= _LEAST_FIT_OF_TELLING)
+        for other in triples
+    )
+
+
+def _is_worded(triple: Triple, reading: Reading, pieces: list[Piece], lexicon: Lexicon) -> bool:
+    # "Place of birth" is no rival to "birth place".
+    is_rival = set(reading.likeliest.split()) - english.FUNCTION_WORDS - set(predicate_symbol(triple.predicate).split())
+    is_telling = is_rival and lexicon.needs_cue.get(reading.likeliest)
+    if reading.fit >= (_LEAST_FIT_OF_TELLING if is_telling else _LEAST_FIT_OF_PLAIN):
+        return True
+    # The parser knows little of a rare predicate, but its own words are right.
+    before = _before_value(triple, pieces, skipping=english.FUNCTION_WORDS)
+    is_own = isinstance(before, Form) and before.owner == wording(triple).text
+    return is_own and before.kind in (FormKind.NOUN, FormKind.VERB, FormKind.PARTICIPLE)  # type: ignore[union-attr]
+
+
+def _before_value(triple: Triple, pieces: list[Piece], *, skipping: Set[str]) -> Piece:
+    first = next(index for index, piece in enumerate(pieces) if is_name(piece) and piece.owner == triple.object)
+    return next((piece for piece in reversed(pieces[:first]) if is_name(piece) or plain(piece) not in skipping), ".")

@@ -2,7 +2,7 @@
 
 from graphwriter.data.forms import FormKind, is_complete, is_name, whole_form
 from graphwriter.data.predicates import wording
-from graphwriter.data.tokens import GLUE, Piece, ends_sentence, is_punctuation, words
+from graphwriter.data.tokens import GLUE, Form, Piece, ends_sentence, is_punctuation, words
 from graphwriter.faithful.plan import Group
 from graphwriter.faithful.pronouns import without_gender
 
@@ -25,19 +25,20 @@ def _uncapitalised(pieces: list[Piece], labels: set[str]) -> list[Piece]:
     ]
 
 
-def _completed(pieces: list[Piece], subjects: set[str]) -> list[Piece]:
-    """Each entity whole at its first mention. Only the start of a name may stand for it after that.
+def first_mention(name: Form, subjects: set[str]) -> Form:
+    """A subject may go without its qualifier, as in "Mercury (planet)". On a value that could be part of the fact."""
+    is_enough = is_complete(name) or (name.kind == FormKind.UNQUALIFIED and name.owner in subjects)
+    return name if is_enough and name.kind != FormKind.FULL else whole_form(name.owner)
 
-    A subject may go without its qualifier, as in "Mercury (planet)". On a value that could be part of the fact.
-    """
+
+def _completed(pieces: list[Piece], subjects: set[str]) -> list[Piece]:
+    """Each entity whole at its first mention. Only the start of a name may stand for it after that."""
     named: set[str] = set()
     completed: list[Piece] = []
     for piece in pieces:
         if is_name(piece):
-            may_shorten = piece.owner in named and piece.kind in (FormKind.UNQUALIFIED, FormKind.BEFORE_COMMA)
-            may_shorten |= piece.kind == FormKind.UNQUALIFIED and piece.owner in subjects
-            if piece.kind == FormKind.FULL or not (is_complete(piece) or may_shorten):
-                piece = whole_form(piece.owner)
+            if piece.owner not in named or piece.kind not in (FormKind.UNQUALIFIED, FormKind.BEFORE_COMMA):
+                piece = first_mention(piece, subjects)
             named.add(piece.owner)
         completed.append(piece)
     return completed

@@ -7,6 +7,8 @@ import torch
 from torch import Tensor
 
 from graphwriter.data.batch import length_buckets, pad
+from graphwriter.data.codec import predicate_symbol
+from graphwriter.data.example import Triple
 from graphwriter.data.vocabulary import PAD, Vocabulary
 from graphwriter.parsing.network import PairNetwork, Pairs
 from graphwriter.parsing.sketch import Sketch
@@ -34,6 +36,9 @@ class Parser:
         self.words, self.predicates, self.dim = words, predicates, dim
         self.network = PairNetwork(words=len(words), predicates=len(predicates), dim=dim).eval()
         self.spellings = pad([words.ids(symbol.split(), absent=PAD) for symbol in predicates.entries])
+
+    def judges(self, triple: Triple) -> bool:
+        return triple.subject != triple.object and predicate_symbol(triple.predicate) in self.predicates
 
     def ids(self, sketches: Sequence[Sketch]) -> Tensor:
         return pad([self.words.ids(each.words) for each in sketches])
