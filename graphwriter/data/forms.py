@@ -43,13 +43,16 @@ class FormKind(IntEnum):
     PARTICIPLE = 19  # publisher -> published; completion date -> completed
 
 
+_FIRST_OF_PREDICATE = int(FormKind.NOUN)
+
+
 def is_entity(form: Form) -> bool:
-    return form.kind < FormKind.NOUN
+    return form.kind < _FIRST_OF_PREDICATE
 
 
 def is_name(piece: Piece) -> TypeGuard[Form]:
     """Whether this piece of a text is a copied entity."""
-    return isinstance(piece, Form) and is_entity(piece)
+    return isinstance(piece, Form) and piece.kind < _FIRST_OF_PREDICATE
 
 
 def is_complete(form: Form) -> bool:

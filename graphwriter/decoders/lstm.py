@@ -176,5 +176,10 @@ def _lstm_update(gates: Tensor, more_gates: Tensor, cell: Tensor) -> tuple[Tenso
         # `nn.LSTMCell`'s own kernel, which torch has for GPUs alone.
         return torch.ops.aten._thnn_fused_lstm_cell(gates.float(), more_gates.float(), cell.float())[:2]
     write, keep, candidate, show = (gates + more_gates).chunk(4, dim=-1)
-    cell = torch.addcmul(keep.sigmoid() * cell.float(), write.sigmoid(), candidate.tanh())
-    return show.sigmoid() * cell.tanh(), cell
+    cell = torch.addcmul(keep.sigmoid() * cell.float(), write.sigmoid(), _tanh(candidate))
+    return show.sigmoid() * _tanh(cell), cell
+
+
+def _tanh(values: Tensor) -> Tensor:
+    """MKL's is five times slower on AMD processors. With a gradient to find, its single operation still wins."""
+    return values.tanh() if values.requires_grad else (2 * values.float()).sigmoid_().mul_(2).sub_(1)
