@@ -41,7 +41,7 @@ def graphs(count: int, *, triples: int = 4, length: int = 20, words: int = 500) 
 
 
 def training_step(size: dict[str, int], **settings: Any) -> Work:
-    model, data = gw.build(graphs(16 if "words" not in size else 2000, **size), **settings)
+    model, data = gw.build(graphs(16 if "words" not in size else 2000, **size), epochs=1, **settings)
     objective = OBJECTIVES[model.config.objective]()
     objective.setup(model)
     trainer, batch = Trainer(model, objective, data), data.batch(range(16))

@@ -49,6 +49,7 @@ class Licence:
         self._replaceable = self._ids_of(" ".join(REPLACEABLE)) if codec.lexicon.is_english else set()
         self._personal = self._ids_of("who they their") | self._replaceable
         self._impersonal = self._ids_of("it its which")
+        # A saved lexicon may hold cues that the list of such words has gained since.
         self._asserting = {i for word, ids in self._ids.items() if english.asserts(word.lower()) for i in ids}
         self._possessive = self._ids_of("'s ’s")
 
@@ -148,6 +149,7 @@ class Constrained:
         return penalties - floor, floor, debts, owners, shifts, limits, required
 
     def advance(self, state: tuple[Any, _Rules, Tensor], ids: Tensor) -> tuple[Prediction, Any]:
+        """The state's last part, [rows, slots], counts the mentions of each slot's owner so far."""
         inner, rules, mentions = state
         graphs, slots = rules.limits.shape
         copied = by_graph(ids, graphs)[..., None] - self.words == torch.arange(slots, device=ids.device)

@@ -36,7 +36,9 @@ _FRAMES_BY_KIND = {
     **dict.fromkeys((ValueKind.NAME, ValueKind.TERM), _NAME_FRAMES),
 }
 _A = r"(?:a|an|the|one of the) "
-_CALLED_ONE_OF = re.compile(rf"(?:(?:^|, |{_IS}){_A}|(?:are|were) )(\S+) (?:of|on|in|for|to) (?:{_A})?(E\d+) ")
+_CALLED_ONE_OF = re.compile(
+    rf"(?:(?:^|, |\b(?:as|be|being|and) |{_IS}){_A}|(?:are|were) )(\S+) (?:of|on|in|for|to) (?:{_A})?(E\d+) "
+)
 _CALLED_ONE = re.compile(rf"(E\d+) {_IS}{_A}(\S+) (?=[.,]|and )")
 _RELATIVE_CLAUSE = re.compile(r"\b(?:which|who|whose|that|where) ")
 _NEW_SUBJECT = re.compile(

@@ -18,6 +18,7 @@ _LEAST_LINK = 0.35
 # A plain wording such as "is from" serves many predicates, though one of them has it most. A telling one, such as
 # "born in", belongs to its own.
 _LEAST_FIT_OF_PLAIN, _LEAST_FIT_OF_TELLING = 0.03, 0.6
+_WHOLE_LABELS: Set[int] = {FormKind.NOUN, FormKind.VERB, FormKind.PARTICIPLE}
 
 
 def reads_back(parser: Parser | None, lexicon: Lexicon, texts: Sequence[tuple[Group, list[Piece]]]) -> list[bool]:
@@ -50,15 +51,16 @@ def _is_linked(triple: Triple, reading: Reading, pieces: list[Piece], triples: l
 
 
 def _is_worded(triple: Triple, reading: Reading, pieces: list[Piece], lexicon: Lexicon) -> bool:
-    # "Place of birth" is no rival to "birth place".
-    is_rival = set(reading.likeliest.split()) - english.FUNCTION_WORDS - set(predicate_symbol(triple.predicate).split())
-    is_telling = is_rival and lexicon.needs_cue.get(reading.likeliest)
+    own, other = set(predicate_symbol(triple.predicate).split()), set(reading.likeliest.split())
+    # "Place of birth" is no rival to "birth place". "Main ingredient" is one to "ingredient", if the text says "main".
+    further = other - own - english.FUNCTION_WORDS
+    is_narrower = own < other and not further.isdisjoint(" ".join(plain(p) for p in pieces if not is_name(p)).split())
+    is_telling = is_narrower or (further and lexicon.needs_cue.get(reading.likeliest))
     if reading.fit >= (_LEAST_FIT_OF_TELLING if is_telling else _LEAST_FIT_OF_PLAIN):
         return True
     # The parser knows little of a rare predicate, but its own words are right.
     before = _before_value(triple, pieces, skipping=english.FUNCTION_WORDS)
-    is_own = isinstance(before, Form) and before.owner == wording(triple).text
-    return is_own and before.kind in (FormKind.NOUN, FormKind.VERB, FormKind.PARTICIPLE)  # type: ignore[union-attr]
+    return isinstance(before, Form) and before.owner == wording(triple).text and before.kind in _WHOLE_LABELS
 
 
 def _before_value(triple: Triple, pieces: list[Piece], *, skipping: Set[str]) -> Piece:

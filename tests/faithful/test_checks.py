@@ -124,6 +124,7 @@ def graph(facts):
     ("facts", "true", "false"),
     [
         ("Pie|dishVariation|Tart", "Tart is a variation of Pie.", "Pie is a variation of Tart."),
+        ("Pie|dishVariation|Tart", "Pie has Tart as a variation.", "Pie can be served as a variation of Tart."),
         ("Pie|dishVariation|Tart", "A variation of Pie is Tart.", "A variation on the Tart is Pie."),
         (
             "Ann|inOfficeWhileVicePresident|Bo",
@@ -182,6 +183,11 @@ def test_a_familiar_fact_keeps_its_own_words_and_direction(bundled, facts, true,
             "Ann was born in York and died in Leeds.",
         ),
         ("Ann|followedBy|Bo", "Ann was followed by Bo.", "Bo was followed by Ann."),
+        (
+            "Pie|mainIngredient|Banana; Pie|ingredient|Sugar",
+            "Pie has Banana as a main ingredient. It contains Sugar.",
+            "Pie has Sugar as a main ingredient. It contains Banana.",
+        ),
         ("Ann|nationality|Peru", "Ann is a national of Peru.", "Ann was born in Peru."),
         (
             "Ann|birthPlace|Peru; Peru|leader|Bo; Bo|deathPlace|Lima",
