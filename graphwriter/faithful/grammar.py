@@ -11,7 +11,7 @@ from graphwriter.data.values import TIME_PREPOSITION, ValueKind, parse_date, val
 
 def mend(sentence: list[Piece], *, nouns: set[str], article_heads: Collection[str]) -> list[Piece]:
     """`nouns` are the predicates that the sentence states word for word, as nouns."""
-    sentence = _without_comma_before_verb(_without_stray_words(sentence, article_heads))
+    sentence = _with_dates_led(_without_comma_before_verb(_without_stray_words(sentence, article_heads)))
     return _with_commas(_with_verbs_agreeing(_with_fitting_leads(sentence, nouns), nouns), nouns)
 
 
@@ -33,6 +33,16 @@ def _without_comma_before_verb(sentence: list[Piece]) -> list[Piece]:
     is_stray = first and said[first + 1] in ("is", "was", "has") and len([*filter(is_name, sentence[:first])]) == 1
     is_stray = is_stray and english.FUNCTION_WORDS.intersection(said[:first]) <= {"the", "of", "for"}
     return sentence[:first] + sentence[first + 1 :] if is_stray and ", " not in said[first - 1] else sentence
+
+
+def _with_dates_led(sentence: list[Piece]) -> list[Piece]:
+    """Not "was founded 1901"."""
+    mended = sentence[:2]
+    for auxiliary, verb, value in zip(sentence, sentence[1:], sentence[2:], strict=False):
+        is_passive = auxiliary in ("was", "were") and english.is_participle(plain(verb))
+        when = TIME_PREPOSITION.get(value_kind(value.owner)) if is_passive and is_name(value) else None
+        mended += [when, value] if when else [value]
+    return mended
 
 
 def _without_stray_words(sentence: list[Piece], article_heads: Collection[str]) -> list[Piece]:

@@ -72,6 +72,8 @@ def test_agreement_is_mended(bundled):
     for date, verb in (("2001-05-11", "was on"), ("2999-05-11", "is on")):
         launch = accepted(bundled, [("Tern 2", "sea trial", date)], f"The sea trial of Tern 2 was in {date}.")
         assert launch == f"The sea trial of Tern 2 {verb} {date}."
+    founded = accepted(bundled, [("Acme", "foundingDate", "1901")], "Acme was founded 1901.")
+    assert founded == "Acme was founded in 1901."
     sails = [("Tern 2", "sail", "jib"), ("Tern 2", "sail", "gaff")]
     assert accepted(bundled, sails, "The sails of Tern 2 is jib and gaff.") == "The sails of Tern 2 are jib and gaff."
 
