@@ -46,6 +46,7 @@ _UNITS = _words(
 ESSENTIAL_MODIFIERS = _words(
     "vice deputy assistant associate acting interim honorary prime backup reserve former ex previous step half co sub"
 )
+ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "5th": "fifth"}
 ADVERBS = _words("also first last not never often only once currently formerly previously originally")
 MONTHS = ("January February March April May June July August September October November December").split()
 

@@ -21,6 +21,10 @@ def cue_ids(triple: Triple, lexicon: Lexicon) -> list[int]:
 
 
 def is_cued(triple: Triple, sentence: list[Piece], codec: Codec) -> bool:
+    # "The floor" does not say that it is the 2nd.
+    for ordinal in english.ORDINALS.keys() & predicate_words(triple.predicate):
+        if not any(word in plain(piece) for piece in sentence for word in (ordinal, english.ORDINALS[ordinal])):
+            return False
     return not _needs_cue(triple, codec.lexicon) or any(_is_cue(piece, triple, codec) for piece in sentence)
 
 
@@ -107,13 +111,13 @@ def _drops_modifier(triple: Triple, said: str, group: Group) -> bool:
 def _lists_unlike_values(sentence: list[Piece], said: str, group: Group) -> bool:
     """A list gives its members one role, so the graph must too."""
     listed = list(_listed(sentence))
-    held: dict[str, set[tuple[str, bool]]] = {}
+    held: dict[str, set[tuple[str, str, str]]] = {}
     for fact in group if listed else ():
         # A main ingredient can be listed among "the ingredients", but an ingredient not among "the main" ones.
         label = wording(fact.shown).text.lower().removesuffix("s")
         role = label if label in said else label.rpartition(" ")[2]
-        held.setdefault(fact.shown.subject, set()).add((role, False))
-        held.setdefault(fact.shown.object, set()).add((role, True))
+        held.setdefault(fact.shown.subject, set()).add(("", role, fact.shown.object))
+        held.setdefault(fact.shown.object, set()).add((fact.shown.subject, role, ""))
     return any(held[first].isdisjoint(held[second]) for first, second in listed)
 
 
@@ -123,6 +127,7 @@ def _listed(sentence: list[Piece]) -> Iterator[tuple[str, str]]:
     pieces = [p for p, after in zip(pieces, [*pieces[1:], ""], strict=True) if (plain(p), after) != (",", "and")]
     for before, first, link, second, after in zip(*(pieces[start:] for start in range(5)), strict=False):
         if is_name(first) and is_name(second):
-            is_closed = not before or after == "and" or is_punctuation(after)
+            opens_clause = not before or (before in ("and", "where") and after in ("are", "were"))
+            is_closed = opens_clause or after == "and" or is_punctuation(after)
             if (link == "and" and is_closed) or (plain(link) == "," and before == "are"):
                 yield first.owner, second.owner

@@ -168,6 +168,16 @@ def graph(facts):
             "Ann is from Peru and is the editor of Tides, which is published by Acme.",
             "Ann is the editor of Tides, which is published by Acme and is from Peru.",
         ),
+        (
+            "Peru|leader|Ann; Peru|capital|Lima; Lima|leader|Bo",
+            "Ann is the leader of Peru. The capital of Peru is Lima, where Bo is the leader.",
+            "The capital of Peru is Lima, where Ann and Bo are leaders.",
+        ),
+        (
+            "Elm Field|3rdRunwaySurfaceType|Gravel",
+            "The third runway at Elm Field is made of Gravel.",
+            "The runway at Elm Field is made of Gravel.",
+        ),
         ("Car|engine|3 (litres)", "Car has a 3 litres engine.", "The engine of Car has a 3 litres."),
     ],
 )
