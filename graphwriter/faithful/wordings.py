@@ -23,7 +23,8 @@ def cue_ids(triple: Triple, lexicon: Lexicon) -> list[int]:
 def is_cued(triple: Triple, sentence: list[Piece], codec: Codec) -> bool:
     # "The floor" does not say that it is the 2nd.
     for ordinal in english.ORDINALS.keys() & predicate_words(triple.predicate):
-        if not any(word in plain(piece) for piece in sentence for word in (ordinal, english.ORDINALS[ordinal])):
+        said = "".join(plain(piece) for piece in sentence if not is_name(piece))
+        if ordinal not in said and english.ORDINALS[ordinal] not in said:
             return False
     return not _needs_cue(triple, codec.lexicon) or any(_is_cue(piece, triple, codec) for piece in sentence)
 
