@@ -76,7 +76,7 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
         cues={symbol: word_ids(cues.get(symbol, set()), before.cues.get(symbol, [])) for symbol in value_kinds},
         needs_cue=before.needs_cue | _needs_cue(texts, cues),
         general=sorted({*before.general, *_general_predicates(texts)}),
-        senses=learn_senses([view.example for view, _ in texts], before.senses),
+        senses=learn_senses([view.example for view, _ in texts], before.senses, min_count=codec.config.min_count),
         leads=learn_leads(texts, before.leads),
         personal=sorted(_personal_predicates(texts, before)),
         article_heads=sorted({*before.article_heads, *_article_heads(texts)}),

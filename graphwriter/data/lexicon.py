@@ -15,7 +15,7 @@ class Lexicon:
         cues: For each predicate, the word ids that state it.
         needs_cue: For each predicate, whether texts seldom leave it to a preposition or a comma.
         general: Predicates seen with many subjects, in more than one category if the data has several.
-        senses: For each predicate that could mean something else in another topic, the words of its values.
+        senses: For each predicate that could mean something else in another topic, the words of its values, sorted.
         leads: For words such as "born in", the `leads.roles` of the names that follow them.
         personal: Predicates whose subjects could all be people.
         article_heads: The `english.name_head` of names that take "the".

@@ -4,7 +4,8 @@ A musician "performs" a `genre`, but a film does not. One word leaves its sense 
 such as `birthPlace` spells it out. The sign of the learned sense is a value like those that it was learned with.
 """
 
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from graphwriter.data import english
@@ -18,27 +19,27 @@ from graphwriter.data.tokens import fold, words
 _MANY_CATEGORIES = 3
 
 
-def learn_senses(examples: Sequence[Example], before: dict[str, list[str]]) -> dict[str, list[str]]:
+def learn_senses(examples: Sequence[Example], before: dict[str, list[str]], *, min_count: int) -> dict[str, list[str]]:
     """Data of one category makes a model for that topic alone, which takes every predicate in its sense."""
     categories: dict[str, set[str | None]] = defaultdict(set)
-    values: dict[str, set[str]] = defaultdict(set)
+    values: dict[str, Counter[str]] = defaultdict(Counter)
     for example in examples:
         for triple in example.triples:
             symbol, (label, is_verb) = predicate_symbol(triple.predicate), wording(triple)
             categories[symbol].add(example.category)
             if " " not in label and not is_verb:
-                values[symbol] |= _value_words(triple)
+                values[symbol].update(_value_words(triple))
     is_mixed = len({example.category for example in examples}) > 1
     return {symbol: known for symbol, known in before.items() if symbol not in categories} | {
-        symbol: sorted(known.union(before.get(symbol, ())))
-        for symbol, known in values.items()
+        symbol: sorted({word for word, count in counts.items() if count >= min_count}.union(before.get(symbol, ())))
+        for symbol, counts in values.items()
         if is_mixed and len(categories[symbol]) < _MANY_CATEGORIES
     }
 
 
 def has_learned_sense(triple: Triple, lexicon: Lexicon) -> bool:
     known = lexicon.senses.get(predicate_symbol(triple.predicate))
-    return known is None or not _value_words(triple).isdisjoint(known)
+    return known is None or any(bisect_left(known, word) < bisect_right(known, word) for word in _value_words(triple))
 
 
 def _value_words(triple: Triple) -> set[str]:
