@@ -106,13 +106,12 @@ def fit(
         stack.enter_context(torch.random.fork_rng(devices=[device] if device.type == "cuda" else []))
         seed_torch(config.seed, device)
         model, data = prepare(examples, config, start)
-        model.parser = (run and run.saved_parser()) or parser_for(
-            model, data, start, progress_bar=progress_bar and not team.rank
-        )
         objective.setup(model)
         if team.rank == 0:
             size, words = sum(p.numel() for p in model.parameters()) / 1e6, len(model.codec.words)
             logger.info("%.1fM parameters, %d texts, %d words, on %s", size, len(data), words, device)
+        saved = run.saved_parser() if run else None
+        model.parser = saved or parser_for(model, data, start, progress_bar=progress_bar and team.rank == 0)
         return Trainer(
             model.to(device),
             objective.to(device),
