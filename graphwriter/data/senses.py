@@ -17,10 +17,11 @@ from graphwriter.data.tokens import fold, words
 
 # A wording that serves this many categories owes little to any of them.
 _MANY_CATEGORIES = 3
+# With fewer categories than this, a model is made for those topics alone, and takes each predicate in their sense.
+_BROAD_CORPUS = 5
 
 
 def learn_senses(examples: Sequence[Example], before: dict[str, list[str]], *, min_count: int) -> dict[str, list[str]]:
-    """Data of one category makes a model for that topic alone, which takes every predicate in its sense."""
     categories: dict[str, set[str | None]] = defaultdict(set)
     values: dict[str, Counter[str]] = defaultdict(Counter)
     for example in examples:
@@ -29,11 +30,11 @@ def learn_senses(examples: Sequence[Example], before: dict[str, list[str]], *, m
             categories[symbol].add(example.category)
             if " " not in label and not is_verb:
                 values[symbol].update(_value_words(triple))
-    is_mixed = len({example.category for example in examples}) > 1
+    is_broad = len({example.category for example in examples}) >= _BROAD_CORPUS
     return {symbol: known for symbol, known in before.items() if symbol not in categories} | {
         symbol: sorted({word for word, count in counts.items() if count >= min_count}.union(before.get(symbol, ())))
         for symbol, counts in values.items()
-        if is_mixed and len(categories[symbol]) < _MANY_CATEGORIES
+        if is_broad and len(categories[symbol]) < _MANY_CATEGORIES
     }
 
 

@@ -29,7 +29,7 @@ def _with_commas(sentence: list[Piece], nouns: set[str]) -> list[Piece]:
 def _without_comma_before_verb(sentence: list[Piece]) -> list[Piece]:
     """Not "the mass of X, is": a comma there can only close an aside that another opened."""
     said = list(map(plain, sentence))
-    first = said.index(",") if "," in said else 0
+    first = sentence.index(GLUE + ",") if GLUE + "," in sentence else 0
     is_stray = first and said[first + 1] in ("is", "was", "has") and len([*filter(is_name, sentence[:first])]) == 1
     is_stray = is_stray and english.FUNCTION_WORDS.intersection(said[:first]) <= {"the", "of", "for"}
     return sentence[:first] + sentence[first + 1 :] if is_stray and ", " not in said[first - 1] else sentence

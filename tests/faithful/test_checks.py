@@ -224,9 +224,10 @@ def test_a_word_that_could_mean_something_else_needs_a_value_like_those_learned(
         codec = gw.build(data, epochs=1, **tiny)[0].codec
         return not gather_facts((Triple("Night Tide", "genre", value),), codec, {})[0].is_verbatim
 
-    music, places = graphs("folk", "genre", "{} performs {}."), graphs("town", "area", "{} is in {}.")
+    music = graphs("folk", "genre", "{} performs {}.")
+    places = [graph for kind in ("town", "farm", "port", "mine") for graph in graphs(kind, "area", "{} is in {}.")]
     assert is_learned(music + places, "folk") and not is_learned(music + places, "thriller 3")
-    assert is_learned(music, "thriller 3")
+    assert is_learned(music + places[:9], "thriller 3")
 
 
 @pytest.mark.parametrize(
