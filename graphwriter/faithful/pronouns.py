@@ -14,6 +14,11 @@ def named(pieces: list[Piece]) -> list[str]:
     return [piece.owner for piece in pieces if is_name(piece)]
 
 
+def unnamed(pieces: list[Piece]) -> list[str]:
+    """The words around the names, in lower case."""
+    return [word for piece in pieces if not is_name(piece) for word in plain(piece).split()]
+
+
 def topics(sentences: list[list[Piece]], subjects: set[str]) -> list[str | None]:
     """For each sentence, the subject that the latest sentence to open with one was about."""
     found: list[str | None] = []

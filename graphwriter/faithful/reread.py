@@ -10,6 +10,7 @@ from graphwriter.data.lexicon import Lexicon
 from graphwriter.data.predicates import wording
 from graphwriter.data.tokens import Form, Piece, plain
 from graphwriter.faithful.plan import Group
+from graphwriter.faithful.pronouns import unnamed
 from graphwriter.parsing.parser import Parser, Reading
 from graphwriter.parsing.sketch import sketch
 
@@ -54,7 +55,7 @@ def _is_worded(triple: Triple, reading: Reading, pieces: list[Piece], lexicon: L
     own, other = set(predicate_symbol(triple.predicate).split()), set(reading.likeliest.split())
     # "Place of birth" is no rival to "birth place". "Main ingredient" is one to "ingredient", if the text says "main".
     further = other - own - english.FUNCTION_WORDS
-    is_narrower = own < other and not further.isdisjoint(" ".join(plain(p) for p in pieces if not is_name(p)).split())
+    is_narrower = own < other and not further.isdisjoint(unnamed(pieces))
     is_telling = is_narrower or (further and lexicon.needs_cue.get(reading.likeliest))
     if reading.fit >= (_LEAST_FIT_OF_TELLING if is_telling else _LEAST_FIT_OF_PLAIN):
         return True

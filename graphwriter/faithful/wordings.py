@@ -13,6 +13,7 @@ from graphwriter.data.predicates import predicate_words, wording
 from graphwriter.data.senses import has_learned_sense
 from graphwriter.data.tokens import Form, Piece, is_punctuation, plain
 from graphwriter.faithful.plan import Group
+from graphwriter.faithful.pronouns import unnamed
 
 
 def cue_ids(triple: Triple, lexicon: Lexicon) -> list[int]:
@@ -23,7 +24,7 @@ def cue_ids(triple: Triple, lexicon: Lexicon) -> list[int]:
 def is_cued(triple: Triple, sentence: list[Piece], codec: Codec) -> bool:
     # "The floor" does not say that it is the 2nd.
     for ordinal in english.ORDINALS.keys() & predicate_words(triple.predicate):
-        said = "".join(plain(piece) for piece in sentence if not is_name(piece))
+        said = "".join(unnamed(sentence))
         if ordinal not in said and english.ORDINALS[ordinal] not in said:
             return False
     return not _needs_cue(triple, codec.lexicon) or any(_is_cue(piece, triple, codec) for piece in sentence)
@@ -38,7 +39,7 @@ def repeats_verb(pieces: list[Piece], group: Group, codec: Codec) -> bool:
 
 def misleads(sentence: list[Piece], group: Group, codec: Codec) -> bool:
     """Whether some name in the sentence gets a role that the graph does not give it."""
-    said = " ".join(plain(piece) for piece in sentence if not is_name(piece))
+    said = " ".join(unnamed(sentence))
     learned = [fact.shown for fact in group if not fact.is_verbatim]
     return (
         _has_wrong_lead(sentence, group, codec.lexicon)
@@ -112,8 +113,10 @@ def _drops_modifier(triple: Triple, said: str, group: Group) -> bool:
 def _lists_unlike_values(sentence: list[Piece], said: str, group: Group) -> bool:
     """A list gives its members one role, so the graph must too."""
     listed = list(_listed(sentence))
+    if not listed:
+        return False
     held: dict[str, set[tuple[str, str, str]]] = {}
-    for fact in group if listed else ():
+    for fact in group:
         # A main ingredient can be listed among "the ingredients", but an ingredient not among "the main" ones.
         label = wording(fact.shown).text.lower().removesuffix("s")
         role = label if label in said else label.rpartition(" ")[2]
