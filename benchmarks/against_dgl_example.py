@@ -121,14 +121,14 @@ def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
 
 
 def run_ours(arguments: argparse.Namespace) -> dict[str, float]:
+    from graphwriter.codec.dataset import Dataset
+    from graphwriter.codec.graph import build_structure, join_structures
+    from graphwriter.codec.vocabulary import END
     from graphwriter.config import preset_config
-    from graphwriter.data.dataset import Dataset
-    from graphwriter.data.graph import build_structure, join_structures
-    from graphwriter.data.vocabulary import END
     from graphwriter.device import search_autocast
-    from graphwriter.model import GraphWriter, new_codec
+    from graphwriter.models.copy_model import GraphWriter, new_codec
     from graphwriter.objectives import MLE
-    from graphwriter.search import beam_search
+    from graphwriter.search.beam import beam_search
     from graphwriter.training.trainer import Trainer
 
     # The example keeps the words that occur five times.

@@ -6,9 +6,9 @@ python benchmarks/literal_clauses.py webnlg2017:test > literal.txt
 import sys
 
 import graphwriter as gw
+from graphwriter.codec.codec import Codec
+from graphwriter.codec.lexicon import Lexicon
 from graphwriter.config import Config
-from graphwriter.data.codec import Codec
-from graphwriter.data.lexicon import Lexicon
 from graphwriter.faithful.facts import verbatim
 from graphwriter.faithful.literal import literal_sentence
 

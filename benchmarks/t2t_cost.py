@@ -12,7 +12,7 @@ from functools import partial
 from measures import peak_memory, timed
 
 import graphwriter as gw
-from graphwriter.data.dataset import Dataset
+from graphwriter.codec.dataset import Dataset
 from graphwriter.objectives import OBJECTIVES
 from graphwriter.training.trainer import Trainer
 

@@ -16,7 +16,7 @@ from runs import one_reference_each, trained_once
 import graphwriter as gw
 from graphwriter.metrics.likelihood import forward_perplexity, predicate_accuracy
 from graphwriter.metrics.overlap import paired_bootstrap
-from graphwriter.training.session import hold_out
+from graphwriter.training.fitting import hold_out
 
 CORPORA = {"webnlg2017": "dev", "semeval2010": "test", "ske": "dev"}
 # Two of these pretrain. A smaller corpus gets more, since it has fewer updates in each.

@@ -10,24 +10,24 @@ from typing import TYPE_CHECKING, Any
 import dgl
 import torch
 
-from graphwriter.checkpoint import load_model
+from graphwriter.codec.graph import build_structure, join_structures
 from graphwriter.config import Config, preset_config
 from graphwriter.data.corpora import validation_split
 from graphwriter.data.example import Example
-from graphwriter.data.graph import build_structure, join_structures
 from graphwriter.data.limits import check_training_example
 from graphwriter.data.objects import as_example, as_examples
 from graphwriter.decoders import DECODERS
 from graphwriter.device import pick_device
 from graphwriter.encoders import ENCODERS
 from graphwriter.errors import ConfigError, DataError
-from graphwriter.model import GraphWriter
+from graphwriter.models.checkpoint import load_model
+from graphwriter.models.copy_model import GraphWriter
 from graphwriter.objectives import OBJECTIVES, Objective
 from graphwriter.registry import Registry
 from graphwriter.writer import Writer
 
 if TYPE_CHECKING:
-    from graphwriter.data.dataset import Dataset
+    from graphwriter.codec.dataset import Dataset
 
 BUNDLED = Path(__file__).with_name("bundled")
 # A trained model is tuned more gently than a new one is trained.
@@ -78,7 +78,7 @@ def train(
         monitor: Gives further figures for the metrics log at each validation.
         settings: Any field of `Config`. `encoder`, `decoder` and `objective` may be objects too.
     """
-    from graphwriter.training.session import fit, hold_out
+    from graphwriter.training.fitting import fit, hold_out
 
     if resume and out is None:
         raise ConfigError("resume=True needs the run's folder as `out`")
@@ -112,7 +112,7 @@ def train(
 
 def build(data: Any, *, preset: str | None = None, **settings: Any) -> tuple[GraphWriter, "Dataset"]:
     """An untrained model and its encoded data, for a training loop of one's own."""
-    from graphwriter.training.session import parser_for, prepare
+    from graphwriter.training.fitting import parser_for, prepare
 
     examples = _training_examples(data)
     model, dataset = prepare(examples, _fitted(_configure(preset, None, settings), examples))

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
-from graphwriter.data.batch import collate
+from graphwriter.codec.batch import collate
+from graphwriter.codec.mentions import is_entity
+from graphwriter.codec.tokens import GLUE, Mention
+from graphwriter.codec.vocabulary import END
 from graphwriter.data.example import Example
-from graphwriter.data.forms import is_entity
-from graphwriter.data.tokens import GLUE, Form
-from graphwriter.data.vocabulary import END
-from graphwriter.decoding import Search, decode
 from graphwriter.errors import ConfigError
-from graphwriter.model import GraphWriter
+from graphwriter.models.copy_model import GraphWriter
+from graphwriter.search.decoding import Search, decode
 from graphwriter.text_model import teacher_force
 
 if TYPE_CHECKING:
@@ -54,22 +54,24 @@ def explain(model: GraphWriter, example: Example, search: Search) -> Explanation
     prediction = teacher_force(model, collate(codec, [source], [np.array(ids)]).to(model.device))
     assert prediction.attention is not None
     attended = (
-        [token.strip(GLUE) for token in source.view.linearisation[0]] if codec.reads_sequence else example.entities
+        [token.strip(GLUE) for token in source.preprocessed.linearisation[0]]
+        if codec.reads_sequence
+        else example.entities
     )
     # The forms of one entity share a row.
-    owners = [
-        (slot.owner if is_entity(slot) else f"({slot.owner})") if isinstance(slot, Form) else slot.strip(GLUE)
+    referents = [
+        (slot.referent if is_entity(slot) else f"({slot.referent})") if isinstance(slot, Mention) else slot.strip(GLUE)
         for slot in source.slots
     ]
-    copyable = list(dict.fromkeys(owners))
+    copyable = list(dict.fromkeys(referents))
     gate, distribution = np.zeros(len(ids)), np.zeros((len(copyable), len(ids)))
     if prediction.copy_log_prob is not None and prediction.slot_probs is not None:
         gate = prediction.copy_log_prob[0].exp().cpu().numpy()
-        by_slot = prediction.slot_probs[0, :, : len(owners)].T.cpu().numpy()
-        np.add.at(distribution, [copyable.index(owner) for owner in owners], by_slot)
+        by_slot = prediction.slot_probs[0, :, : len(referents)].T.cpu().numpy()
+        np.add.at(distribution, [copyable.index(referent) for referent in referents], by_slot)
     return Explanation(
         text=codec.text(source, ids),
-        tokens=[piece.text if isinstance(piece, Form) else piece.strip(GLUE) for piece in codec.pieces(source, ids)],
+        tokens=[token.text if isinstance(token, Mention) else token.strip(GLUE) for token in codec.tokens(source, ids)],
         attended=list(attended),
         attention=prediction.attention[0].mean(1).T[: len(attended)].float().cpu().numpy(),
         copy_probability=gate,

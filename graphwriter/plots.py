@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import networkx
 import numpy as np
 
-from graphwriter.data.graph import EdgeRole, build_structure, node_labels
+from graphwriter.codec.graph import EdgeRole, build_structure, node_labels
 from graphwriter.data.objects import as_example
 from graphwriter.errors import DataError, ModelError, import_extra, unknown_name
 

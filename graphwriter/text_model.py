@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, Protocol
 import torch
 from torch import Tensor
 
-from graphwriter.data.batch import Batch
-from graphwriter.data.vocabulary import PAD, START
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.vocabulary import PAD, START
 
 
 class Prediction(NamedTuple):

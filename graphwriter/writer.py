@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from graphwriter.checkpoint import FILES, save_model
 from graphwriter.data.example import Example
 from graphwriter.data.limits import check_training_example
 from graphwriter.data.objects import as_example, as_examples
-from graphwriter.decoding import Search, decode
 from graphwriter.errors import ConfigError, DataError, ModelError
 from graphwriter.explanation import Explanation, explain
 from graphwriter.faithful.describe import Describer
 from graphwriter.faithful.description import Description
 from graphwriter.faithful.phrases import Phrases, read_phrases
-from graphwriter.model import GraphWriter
+from graphwriter.models.checkpoint import FILES, save_model
+from graphwriter.models.copy_model import GraphWriter
+from graphwriter.search.decoding import Search, decode
 
 if TYPE_CHECKING:
     from graphwriter.metrics.report import Report

@@ -10,7 +10,7 @@ import torch
 
 import graphwriter as gw
 from graphwriter.api import BUNDLED
-from graphwriter.checkpoint import save_model
+from graphwriter.models.checkpoint import save_model
 
 logging.basicConfig(format="%(message)s")
 logging.getLogger("graphwriter").setLevel(logging.INFO)

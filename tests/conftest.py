@@ -6,7 +6,7 @@ import pytest
 import torch
 
 import graphwriter as gw
-from graphwriter.data.vocabulary import END
+from graphwriter.codec.vocabulary import END
 from graphwriter.text_model import Prediction, shift_right
 
 SAMPLE = Path(__file__).parent.parent / "datasets" / "sample"

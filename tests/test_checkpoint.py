@@ -6,8 +6,8 @@ import dgl
 import pytest
 
 import graphwriter as gw
-from graphwriter.checkpoint import FILES, FORMAT
 from graphwriter.errors import ModelError
+from graphwriter.models.checkpoint import FILES, FORMAT
 from graphwriter.parsing.sketch import sketch
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -29,8 +29,8 @@ def test_a_model_of_each_format_writes_what_it_always_did(number, tmp_path):
             assert writer.describe(case["triples"]).checked
             if "links" in case:
                 example = gw.Example(case["triples"])
-                pieces = writer.model.codec.source(example).view.segment(text)
-                [readings] = writer.model.parser.read([sketch(pieces, example.triples)])
+                tokens = writer.model.codec.source(example).preprocessed.segment(text)
+                [readings] = writer.model.parser.read([sketch(tokens, example.triples)])
                 assert [reading.link for reading in readings] == pytest.approx(case["links"], abs=1e-3)
 
 

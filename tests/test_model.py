@@ -7,9 +7,9 @@ import pytest
 import torch
 
 import graphwriter as gw
+from graphwriter.codec.batch import collate
+from graphwriter.codec.vocabulary import END, PAD, UNKNOWN
 from graphwriter.config import PRESETS
-from graphwriter.data.batch import collate
-from graphwriter.data.vocabulary import END, PAD, UNKNOWN
 from graphwriter.decoders import DECODERS
 from graphwriter.encoders import ENCODERS
 from graphwriter.errors import ConfigError

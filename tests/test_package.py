@@ -8,13 +8,15 @@ from pathlib import Path
 import graphwriter as gw
 
 LAYERS = [
-    {"errors", "_dgl_setup"},
+    {"errors", "_dgl_setup", "english"},
     {"registry", "config", "device"},
     {"data"},
+    {"codec"},
     {"nn", "text_model"},
-    {"encoders", "decoders", "search", "parsing"},
-    {"model"},
-    {"checkpoint", "decoding", "metrics", "plots"},
+    {"encoders", "decoders", "parsing"},
+    {"models"},
+    {"search"},
+    {"metrics", "plots"},
     {"objectives", "faithful", "explanation"},
     {"training", "writer"},
     {"api"},

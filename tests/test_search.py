@@ -1,9 +1,10 @@
 import pytest
 import torch
 
-from graphwriter.data.batch import collate
-from graphwriter.data.vocabulary import END, PAD
-from graphwriter.search import beam_search, greedy, sample
+from graphwriter.codec.batch import collate
+from graphwriter.codec.vocabulary import END, PAD
+from graphwriter.search.beam import beam_search
+from graphwriter.search.sampling import greedy, sample
 from graphwriter.text_model import chosen_log_probs, teacher_force
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import graphwriter as gw
+from graphwriter.codec.predicates import predicate_words
 from graphwriter.config import preset_config
 from graphwriter.data.corpora import validation_split
-from graphwriter.data.predicates import predicate_words
 from graphwriter.data.readers import read, stream
 from graphwriter.errors import ConfigError, DataError
 
@@ -74,7 +74,7 @@ def _training_predicates(data: str) -> Callable[[str], bool] | None:
 
 
 def inspect(arguments: Namespace) -> None:
-    from graphwriter.data.summary import summarise
+    from graphwriter.codec.summary import summarise
 
     config = preset_config(arguments.preset or "default", **dict(arguments.set))
     print(summarise(read(arguments.data, **_given(arguments, _READING)), config))

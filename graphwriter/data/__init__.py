@@ -1,1 +1,1 @@
-"""Examples, their readers, and their encoding as ids and graphs."""
+"""Input: examples, their validation, and their readers."""

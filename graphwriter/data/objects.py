@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.readers import stream
+from graphwriter.data.readers.input_file import ReadOptions
 from graphwriter.data.readers.native import native_example
 from graphwriter.data.readers.rdf import describe_rdflib_graph
 from graphwriter.data.readers.rows import (
@@ -18,7 +19,6 @@ from graphwriter.data.readers.rows import (
     is_row,
     names_a_triple,
 )
-from graphwriter.data.readers.source import ReadOptions
 from graphwriter.data.validation import as_label, is_scalar, is_triple, make_example
 from graphwriter.errors import DataError
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from graphwriter.data.english import MONTHS
+from graphwriter.english import MONTHS
 
 NUMBER = regex.compile(r"[-+−]?\d+(?:[.,]\d+)*")
 _YEAR = regex.compile(r"1[0-9]{3}|20[0-9]{2}")

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from torch import Tensor, nn
 
-from graphwriter.data.batch import Batch
-from graphwriter.data.codec import Codec
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.codec import Codec
 from graphwriter.nn.attention import Bank
 from graphwriter.nn.blocks import Dropout, embedding
 from graphwriter.nn.phrases import PhraseEncoder

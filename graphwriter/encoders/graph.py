@@ -2,9 +2,9 @@
 
 from torch import Tensor, nn
 
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.codec import Codec
 from graphwriter.config import Config
-from graphwriter.data.batch import Batch
-from graphwriter.data.codec import Codec
 from graphwriter.encoders.base import Encoding
 from graphwriter.encoders.nodes import NodeEncoder
 from graphwriter.nn.attention import Bank

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from graphwriter.data.graph import EdgeRole
+from graphwriter.codec.graph import EdgeRole
 from graphwriter.encoders.base import ENCODERS
 from graphwriter.encoders.graph import GraphEncoder
 from graphwriter.nn.blocks import embedding

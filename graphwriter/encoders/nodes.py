@@ -2,8 +2,8 @@
 
 from torch import Tensor
 
-from graphwriter.data.batch import Batch
-from graphwriter.data.codec import NODE_KINDS, Codec
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.codec import NODE_KINDS, Codec
 from graphwriter.encoders.base import Encoder
 from graphwriter.nn.blocks import embedding
 from graphwriter.nn.phrases import mean_pool
@@ -27,5 +27,5 @@ class NodeEncoder(Encoder):
         features = 2 * phrases.index_select(0, batch.node_phrases)
         features = features + self.kinds(batch.kinds) + self.symbols(batch.symbols)
         if self.wanted is not None:
-            features = features + self.wanted(batch.wanted.long())
+            features = features + self.wanted(batch.must_copy.long())
         return self.dropout(features)

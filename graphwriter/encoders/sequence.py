@@ -2,9 +2,9 @@
 
 from torch import nn
 
-from graphwriter.data.batch import Batch
-from graphwriter.data.codec import Codec
-from graphwriter.data.vocabulary import PAD
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.codec import Codec
+from graphwriter.codec.vocabulary import PAD
 from graphwriter.encoders.base import ENCODERS, Encoder, Encoding
 from graphwriter.nn.attention import Bank
 from graphwriter.nn.blocks import sinusoids

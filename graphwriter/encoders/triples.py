@@ -2,8 +2,8 @@
 
 from torch import nn
 
-from graphwriter.data.batch import Batch
-from graphwriter.data.codec import Codec
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.codec import Codec
 from graphwriter.encoders.base import ENCODERS, Encoding
 from graphwriter.encoders.nodes import NodeEncoder
 from graphwriter.nn.products import Linear

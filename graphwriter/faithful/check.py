@@ -3,11 +3,11 @@
 from collections import Counter
 from itertools import chain
 
-from graphwriter.data import english
-from graphwriter.data.codec import Codec, render
-from graphwriter.data.forms import FormKind, is_entity, is_name
-from graphwriter.data.predicates import wording
-from graphwriter.data.tokens import GLUE, Form, Piece, ends_sentence, is_punctuation, plain
+from graphwriter import english
+from graphwriter.codec.codec import Codec, render
+from graphwriter.codec.mentions import MentionKind, is_entity, is_name
+from graphwriter.codec.predicates import label_of
+from graphwriter.codec.tokens import GLUE, Mention, Token, ends_sentence, is_punctuation, plain
 from graphwriter.data.values import ValueKind, value_kind
 from graphwriter.faithful import frames
 from graphwriter.faithful.constraints import mention_limits
@@ -23,11 +23,11 @@ from graphwriter.faithful.wordings import is_cued, misleads, repeats_verb
 _PAIRED = (("(", ")"), ("《", "》"), ("（", "）"), ("«", "»"))
 
 
-def accept(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[Sentence] | None:
+def accept(sentences: list[list[Token]], group: Group, codec: Codec) -> list[Sentence] | None:
     pieces, labels = list(chain(*sentences)), label_words(group)
-    mentions = Counter((is_entity(piece), piece.owner) for piece in pieces if isinstance(piece, Form))
+    mentions = Counter((is_entity(piece), piece.referent) for piece in pieces if isinstance(piece, Mention))
     limits = mention_limits([fact.shown for fact in group])
-    if mentions - limits or any(entity and not mentions[entity, owner] for entity, owner in limits):
+    if mentions - limits or any(entity and not mentions[entity, referent] for entity, referent in limits):
         return None
     if repeats_verb(pieces, group, codec):
         return None
@@ -42,15 +42,15 @@ def accept(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[Sen
     return [_finished(sentence, facts, codec) for sentence, facts in zip(sentences, stated, strict=True)]
 
 
-def _finished(sentence: list[Piece], facts: list[Fact], codec: Codec) -> Sentence:
+def _finished(sentence: list[Token], facts: list[Fact], codec: Codec) -> Sentence:
     if codec.lexicon.is_english:
-        labels = [wording(fact.shown) for fact in facts if fact.is_verbatim]
+        labels = [label_of(fact.shown) for fact in facts if fact.is_verbatim]
         nouns = {label.text for label in labels if not label.is_verb}
         sentence = mend(sentence, nouns=nouns, article_heads=codec.lexicon.article_heads)
     return Sentence(opening(render(sentence)), tuple(triple for fact in facts for triple in fact.triples))
 
 
-def _is_well_formed(sentence: list[Piece], labels: set[str], codec: Codec) -> bool:
+def _is_well_formed(sentence: list[Token], labels: set[str], codec: Codec) -> bool:
     """No stray name, open bracket or stutter, and in English a beginning and an end."""
     written = [piece.strip(GLUE) for piece in sentence if isinstance(piece, str)]
     for index, piece in enumerate(sentence):
@@ -66,18 +66,18 @@ def _is_well_formed(sentence: list[Piece], labels: set[str], codec: Codec) -> bo
     if any(map(_is_headless, sentence, sentence[1:], sentence[2:])):
         return False
     first, last = sentence[0], sentence[-2:]
-    opens = isinstance(first, Form) or first[0].isupper()
+    opens = isinstance(first, Mention) or first[0].isupper()
     dangles = plain(last[0]) in english.ARTICLES | english.AUXILIARIES | {"and", "of", ","} and isinstance(last[0], str)
     return opens and ends_sentence(last[-1]) and not dangles and len(sentence) > 2
 
 
-def _is_headless(article: Piece, value: Piece, after: Piece) -> bool:
+def _is_headless(article: Token, value: Token, after: Token) -> bool:
     """In "has a 5.3 litres," the noun that would say what was measured is missing."""
-    is_amount = is_name(value) and value_kind(value.owner) in (ValueKind.NUMBER, ValueKind.MEASURE)
+    is_amount = is_name(value) and value_kind(value.referent) in (ValueKind.NUMBER, ValueKind.MEASURE)
     return article in ("a", "an") and is_amount and (is_punctuation(after) or after == "and")
 
 
-def _has_idle_clause(sentence: list[Piece], group: Group) -> bool:
+def _has_idle_clause(sentence: list[Token], group: Group) -> bool:
     """Whether "and" adds a clause with no new value in it, such as "and is also from the country"."""
     values = {fact.shown.object for fact in group}
     links = [index for index, piece in enumerate(sentence) if piece == "and"]
@@ -88,18 +88,18 @@ def _has_idle_clause(sentence: list[Piece], group: Group) -> bool:
     )
 
 
-def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[list[Fact]] | None:
+def _attach(sentences: list[list[Token]], group: Group, codec: Codec) -> list[list[Fact]] | None:
     """The facts that each sentence states. None if a fact is left over, or a sentence states nothing new."""
     unstated = list(group)
     stated: list[list[Fact]] = []
     symbols: dict[tuple[bool, str], str] = {}
 
-    def symbol(entity: bool, owner: str) -> str:
-        return symbols.setdefault((entity, owner), f"{'E' if entity else 'L'}{len(symbols)}")
+    def symbol(entity: bool, referent: str) -> str:
+        return symbols.setdefault((entity, referent), f"{'E' if entity else 'L'}{len(symbols)}")
 
-    def spelled(piece: Piece) -> str:
-        if isinstance(piece, Form) and piece.kind != FormKind.PARTICIPLE:
-            return symbol(is_entity(piece), piece.owner)
+    def spelled(piece: Token) -> str:
+        if isinstance(piece, Mention) and piece.kind != MentionKind.PARTICIPLE:
+            return symbol(is_entity(piece), piece.referent)
         return plain(piece)
 
     for sentence, topic in zip(sentences, topics(sentences, {fact.shown.subject for fact in group}), strict=True):
@@ -108,7 +108,7 @@ def _attach(sentences: list[list[Piece]], group: Group, codec: Codec) -> list[li
         facts: list[Fact] = []
         for fact in unstated:
             subject, _, value = fact.shown
-            label, is_verb = wording(fact.shown)
+            label, is_verb = label_of(fact.shown)
             parts = symbol(True, subject), symbol(False, label), symbol(True, value)
             if fact.is_verbatim:
                 holds = frames.states(

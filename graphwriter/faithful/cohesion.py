@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from graphwriter.data.predicates import wording
+from graphwriter.codec.predicates import label_of
 from graphwriter.data.values import may_be_person
 from graphwriter.faithful.description import Sentence
 
@@ -24,7 +24,7 @@ def _shortened(sentence: Sentence, before: Sentence) -> str:
     opening = before.text[: before.text.index(subject)]
     is_it = not may_be_person(subject) and {"is", "are", "was", "were"}.isdisjoint(opening.split())
     is_it &= not any(triple.object in opening for triple in before.triples)
-    for label in (wording(triple).text for triple in sentence.triples):
+    for label in (label_of(triple).text for triple in sentence.triples):
         for start in (f"The {label} of {subject} ", f"The {label} of the {subject} ", f"{subject}'s {label} "):
             if text.startswith((f"{start}is ", f"{start}are ", f"{start}was ")):
                 return f"{'Its' if is_it else 'The'} {label} {text.removeprefix(start)}"

@@ -8,20 +8,20 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from graphwriter.data import english
-from graphwriter.data.batch import Batch
-from graphwriter.data.codec import Codec, Source
+from graphwriter import english
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.codec import Codec, EncodedGraph
+from graphwriter.codec.mentions import MentionKind, is_entity
+from graphwriter.codec.predicates import Phrase, label_of, predicate_words
+from graphwriter.codec.preprocess import is_placeholder
+from graphwriter.codec.tokens import GLUE, Mention, words
+from graphwriter.codec.vocabulary import END, START
 from graphwriter.data.example import Triple
-from graphwriter.data.forms import FormKind, is_entity
-from graphwriter.data.predicates import Phrase, predicate_words, wording
-from graphwriter.data.tokens import GLUE, Form, words
 from graphwriter.data.values import may_be_person
-from graphwriter.data.view import is_placeholder
-from graphwriter.data.vocabulary import END, START
 from graphwriter.faithful.pronouns import REPLACEABLE
 from graphwriter.faithful.revise import first_mention
 from graphwriter.faithful.wordings import cue_ids
-from graphwriter.model import take_rows
+from graphwriter.models.copy_model import take_rows
 from graphwriter.nn.attention import by_graph
 from graphwriter.text_model import Prediction, TextModel
 
@@ -53,11 +53,11 @@ class Licence:
         self._asserting = {i for word, ids in self._ids.items() if english.asserts(word.lower()) for i in ids}
         self._possessive = self._ids_of("'s ’s")
 
-    def word_ids(self, source: Source) -> list[int]:
+    def word_ids(self, source: EncodedGraph) -> list[int]:
         lexicon, config = self.codec.lexicon, self.codec.config
         own: list[str] = []
         ids = [END, *lexicon.neutral, *self._replaceable, *self.codec.placeholder_ids.values()]
-        for triple in source.view.example.triples:
+        for triple in source.preprocessed.example.triples:
             # "The airport" may stand for a subject whose name ends in that word.
             noun = triple.subject.rpartition(" ")[2].lower()
             own += [noun] if " " in triple.subject and noun.isalpha() else []
@@ -67,11 +67,11 @@ class Licence:
             if not isinstance(triple.predicate, Phrase):
                 cues = cue_ids(triple, lexicon)
                 ids += [index for index in cues if index not in self._asserting]
-                own += [form for word in words(wording(triple).text) for form in (word, word + "s", word.title())]
+                own += [form for word in words(label_of(triple).text) for form in (word, word + "s", word.title())]
         if config.copy != "entities" and not config.delexicalise:
-            own += [word for name in source.view.example.entities for word in words(name)]
+            own += [word for name in source.preprocessed.example.entities for word in words(name)]
         ids += [index for word in own for index in self._ids.get(word, ())]
-        triples = source.view.example.triples
+        triples = source.preprocessed.example.triples
         # Nothing tells the model whether the subject of an unfamiliar predicate is a person or a thing.
         unsure = {triple.subject for triple in triples if isinstance(triple.predicate, Phrase)}
         if unsure:
@@ -90,7 +90,7 @@ class Licence:
 def mention_limits(triples: Sequence[Triple]) -> Counter[tuple[bool, str]]:
     """How often each entity and predicate can be named without repeating a fact: once for each of its triples."""
     limits = Counter((True, name) for subject, _, value in triples for name in (subject, value))
-    return limits + Counter((False, wording(triple).text) for triple in triples)
+    return limits + Counter((False, label_of(triple).text) for triple in triples)
 
 
 class _Rules(NamedTuple):
@@ -105,7 +105,7 @@ class _Rules(NamedTuple):
     penalties: Tensor
     floor: Tensor
     debts: Tensor
-    owners: Tensor
+    referents: Tensor
     shifts: Tensor
     limits: Tensor
     required: Tensor
@@ -114,7 +114,7 @@ class _Rules(NamedTuple):
 class Constrained:
     """A `TextModel` for one batch, to be advanced a step at a time."""
 
-    def __init__(self, model: TextModel, sources: Sequence[Source], *, licence: Licence, is_beam: bool) -> None:
+    def __init__(self, model: TextModel, sources: Sequence[EncodedGraph], *, licence: Licence, is_beam: bool) -> None:
         self.model, self.sources, self.licence, self.is_beam = model, sources, licence, is_beam
         self.replayable = model.replayable
         self.words = len(licence.codec.words)
@@ -125,28 +125,28 @@ class Constrained:
         rules = _Rules(*(torch.from_numpy(np.stack(part)).to(device) for part in parts))
         return self.model.start(batch), rules, torch.zeros(len(batch), slots, device=device)
 
-    def _rules(self, source: Source, slots: int) -> tuple[np.ndarray, ...]:
+    def _rules(self, source: EncodedGraph, slots: int) -> tuple[np.ndarray, ...]:
         penalties = np.zeros(self.words + slots, dtype=np.float32)
         penalties[: self.words] = -np.inf
         penalties[self.licence.word_ids(source)] = 0.0
-        owners, shifts = np.arange(slots), np.zeros(slots, dtype=np.int64)
+        referents, shifts = np.arange(slots), np.zeros(slots, dtype=np.int64)
         limits, required = np.full(slots, np.inf, dtype=np.float32), np.zeros(slots, dtype=bool)
-        allowed, firsts = mention_limits(source.view.example.triples), dict[tuple[bool, str], int]()
-        subjects = {triple.subject for triple in source.view.example.triples}
-        verbatim = {wording(t).text for t in source.view.example.triples if isinstance(t.predicate, Phrase)}
+        allowed, firsts = mention_limits(source.preprocessed.example.triples), dict[tuple[bool, str], int]()
+        subjects = {triple.subject for triple in source.preprocessed.example.triples}
+        verbatim = {label_of(t).text for t in source.preprocessed.example.triples if isinstance(t.predicate, Phrase)}
         for slot, form in enumerate(source.slots):
-            if not isinstance(form, Form):
+            if not isinstance(form, Mention):
                 continue
-            owner = (is_entity(form), form.owner)
-            owners[slot], limits[slot] = firsts.setdefault(owner, slot), allowed[owner]
-            required[slot] = is_entity(form) or form.owner in verbatim
+            referent = (is_entity(form), form.referent)
+            referents[slot], limits[slot] = firsts.setdefault(referent, slot), allowed[referent]
+            required[slot] = is_entity(form) or form.referent in verbatim
             if is_entity(form) and (whole := first_mention(form, subjects)) in source.slots:
                 shifts[slot] = source.slots.index(whole) - slot
-            if form.kind == FormKind.AFTER_COMMA or (form.kind >= FormKind.SHORT_NOUN and required[slot]):
+            if form.kind == MentionKind.AFTER_COMMA or (form.kind >= MentionKind.SHORT_NOUN and required[slot]):
                 penalties[self.words + slot] = -np.inf
         floor = np.array([_FORCED_IN_FRAMES if verbatim else _FORCED], dtype=np.float32)
         debts = np.array([_DEBT if self.is_beam and not verbatim else 0], dtype=np.float32)
-        return penalties - floor, floor, debts, owners, shifts, limits, required
+        return penalties - floor, floor, debts, referents, shifts, limits, required
 
     def advance(self, state: tuple[Any, _Rules, Tensor], ids: Tensor) -> tuple[Prediction, Any]:
         """The state's last part, [rows, slots], counts the mentions of each slot's owner so far."""
@@ -156,11 +156,11 @@ class Constrained:
         # The model reads a name as the text will show it, or it would go on to spell out the rest.
         shifts = (copied * (mentions.view_as(copied) == 0) * rules.shifts[:, None]).sum(-1)
         prediction, inner = self.model.advance(inner, ids + shifts.view_as(ids))
-        owner = (copied * (rules.owners[:, None] + 1)).sum(-1, keepdim=True) - 1
-        mentions = mentions.view_as(copied) + (owner == rules.owners[:, None])
+        referent = (copied * (rules.referents[:, None] + 1)).sum(-1, keepdim=True) - 1
+        mentions = mentions.view_as(copied) + (referent == rules.referents[:, None])
         unsaid = rules.required[:, None] & (mentions == 0)
         debts = rules.debts[:, None] * unsaid
-        is_first = rules.owners == torch.arange(slots, device=ids.device)
+        is_first = rules.referents == torch.arange(slots, device=ids.device)
         borrowed = (debts * is_first[:, None]).sum(-1) * (by_graph(ids, graphs) == START)
         # Measured from the floor, every graph has the same threshold, which is far quicker than a mask.
         log_probs = by_graph(prediction.log_probs, graphs).add_(rules.penalties[:, None])

@@ -7,13 +7,12 @@ from itertools import chain
 
 import torch
 
-from graphwriter.data.codec import Source, predicate_symbol, render
+from graphwriter.codec.codec import EncodedGraph, predicate_symbol, render
+from graphwriter.codec.predicates import label_of
+from graphwriter.codec.tokens import Token
+from graphwriter.codec.vocabulary import END
 from graphwriter.data.example import Example
-from graphwriter.data.predicates import wording
-from graphwriter.data.tokens import Piece
 from graphwriter.data.values import ValueKind, value_kind
-from graphwriter.data.vocabulary import END
-from graphwriter.decoding import WIDEST_BEAM, Candidate, Search, decode
 from graphwriter.faithful.check import accept
 from graphwriter.faithful.cohesion import without_repeated_subjects
 from graphwriter.faithful.constraints import Constrained, Licence
@@ -23,7 +22,8 @@ from graphwriter.faithful.literal import is_plain_noun, literal_sentence, loose_
 from graphwriter.faithful.plan import Group, plan, split
 from graphwriter.faithful.reread import reads_back
 from graphwriter.faithful.revise import revise
-from graphwriter.model import GraphWriter
+from graphwriter.models.copy_model import GraphWriter
+from graphwriter.search.decoding import WIDEST_BEAM, Candidate, Search, decode
 
 # Where a group's sentences belong: its example's index, then its rank at each level of splitting.
 Place = tuple[int, ...]
@@ -83,7 +83,7 @@ class Describer:
         """The frames that verify a verbatim fact are English, and do not fit a flag."""
         if not fact.is_verbatim:
             return True
-        (label, is_verb), kind = wording(fact.shown), value_kind(fact.shown.object)
+        (label, is_verb), kind = label_of(fact.shown), value_kind(fact.shown.object)
         if not (self.copies_predicates and self.codec.lexicon.is_english) or kind is ValueKind.BOOLEAN:
             return False
         return is_verb or is_plain_noun(label)
@@ -104,7 +104,7 @@ class Describer:
         sources = [
             self.codec.source(
                 Example(tuple(fact.shown for fact in group), types=example.types, title=example.title),
-                insist=True,
+                force_copy=True,
             )
             for group, example in jobs
         ]
@@ -121,11 +121,11 @@ class Describer:
         return results
 
     def _accepted(
-        self, candidates: list[Candidate], group: Group, source: Source
-    ) -> Iterator[tuple[list[Piece], list[Sentence]]]:
+        self, candidates: list[Candidate], group: Group, source: EncodedGraph
+    ) -> Iterator[tuple[list[Token], list[Sentence]]]:
         for ids in (candidate.ids for candidate in candidates if candidate.ids[-1:] == [END]):
-            pieces = self.codec.pieces(source, ids)
-            if self.codec.config.copy != "entities" and not source.view.placeholders:
-                pieces = source.view.finder.segment(render(pieces), fuzzy=False)
+            pieces = self.codec.tokens(source, ids)
+            if self.codec.config.copy != "entities" and not source.preprocessed.placeholders:
+                pieces = source.preprocessed.finder.segment(render(pieces), fuzzy=False)
             if (revised := revise(pieces, group)) and (sentences := accept(revised, group, self.codec)):
                 yield list(chain(*revised)), sentences

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from graphwriter.codec.tokens import is_unspaced
 from graphwriter.data.example import Triple
-from graphwriter.data.tokens import is_unspaced
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from graphwriter.data import english
-from graphwriter.data.codec import Codec, predicate_symbol
+from graphwriter import english
+from graphwriter.codec.codec import Codec, predicate_symbol
+from graphwriter.codec.mentions import MentionKind, predicate_mentions
+from graphwriter.codec.predicates import Phrase, label_of
+from graphwriter.codec.senses import has_learned_sense
 from graphwriter.data.example import Triple
-from graphwriter.data.forms import FormKind, predicate_forms
-from graphwriter.data.predicates import Phrase, wording
-from graphwriter.data.senses import has_learned_sense
 from graphwriter.data.values import TIME_PREPOSITION, ValueKind, may_be_person, value_kind
 
 # The model words up to this many values of a familiar predicate itself. More become a list.
@@ -42,7 +42,7 @@ def gather_facts(triples: tuple[Triple, ...], codec: Codec, phrases: Mapping[str
     for triple in triples:
         phrase = phrases.get(predicate_symbol(triple.predicate))
         is_flag = value_kind(triple.object) is ValueKind.BOOLEAN
-        said = wording(triple._replace(predicate=Phrase(phrase)) if phrase else triple)
+        said = label_of(triple._replace(predicate=Phrase(phrase)) if phrase else triple)
         alike.setdefault((triple.subject, triple.predicate, said, is_flag and triple.object), []).append(triple)
     # A predicate learned in one domain may mean something else in a graph that is plainly from another.
     is_foreign = not all(is_familiar(triple, codec) for triple in triples)
@@ -77,7 +77,7 @@ def _travels(triple: Triple, codec: Codec) -> bool:
 
 def _is_agent(triple: Triple) -> bool:
     """A `publisher` has published in any sense, so the model may word it, though only with that verb."""
-    return predicate_forms(wording(triple))[-1].kind == FormKind.PARTICIPLE
+    return predicate_mentions(label_of(triple))[-1].kind == MentionKind.PARTICIPLE
 
 
 def verbatim(triples: list[Triple], codec: Codec, phrase: str | None = None) -> Fact:
@@ -85,7 +85,7 @@ def verbatim(triples: list[Triple], codec: Codec, phrase: str | None = None) -> 
     first, values = triples[0], [triple.object for triple in triples]
     if not codec.lexicon.is_english:
         return Fact(Triple(first.subject, Phrase(phrase or first.predicate), "; ".join(values)), tuple(triples))
-    text, is_verb = wording(first._replace(predicate=Phrase(phrase)) if phrase else first)
+    text, is_verb = label_of(first._replace(predicate=Phrase(phrase)) if phrase else first)
     if not phrase and is_familiar(first, codec) and (event := _dated_event(first)):
         text = event
     elif not is_verb:
@@ -98,7 +98,7 @@ def verbatim(triples: list[Triple], codec: Codec, phrase: str | None = None) -> 
 
 def _dated_event(triple: Triple) -> str | None:
     """`foundingDate` as "was founded on"."""
-    label, when = wording(triple), TIME_PREPOSITION.get(value_kind(triple.object))
-    form = predicate_forms(label)[-1]
-    is_event = form.kind == FormKind.PARTICIPLE and english.PARTICIPLES.get(form.text) in english.EVENT_VERBS
+    label, when = label_of(triple), TIME_PREPOSITION.get(value_kind(triple.object))
+    form = predicate_mentions(label)[-1]
+    is_event = form.kind == MentionKind.PARTICIPLE and english.PARTICIPLES.get(form.text) in english.EVENT_VERBS
     return f"was {form.text} {when}" if is_event and when and label.text.split()[1:] in (["date"], ["year"]) else None

@@ -1,7 +1,7 @@
 """The last resort: a fixed clause that states one fact in its predicate's own words."""
 
-from graphwriter.data import english
-from graphwriter.data.predicates import wording
+from graphwriter import english
+from graphwriter.codec.predicates import label_of
 from graphwriter.data.values import ValueKind, value_kind
 from graphwriter.faithful.description import Sentence
 from graphwriter.faithful.facts import Fact
@@ -18,7 +18,7 @@ def literal_sentence(fact: Fact, *, is_english: bool) -> Sentence:
 
 def _english_clause(fact: Fact) -> str:
     subject, _, value = fact.shown
-    label, is_verb = wording(fact.shown)
+    label, is_verb = label_of(fact.shown)
     is_flag = value_kind(value) is ValueKind.BOOLEAN
     if is_verb and is_flag and label.split()[-1] not in english.PREPOSITIONS:
         if value in _TRUTH:

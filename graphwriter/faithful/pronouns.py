@@ -1,8 +1,8 @@
 """What the pronouns of a text will be read as."""
 
-from graphwriter.data import english
-from graphwriter.data.forms import FormKind, is_name
-from graphwriter.data.tokens import GLUE, Form, Piece, plain
+from graphwriter import english
+from graphwriter.codec.mentions import MentionKind, is_name
+from graphwriter.codec.tokens import GLUE, Mention, Token, plain
 from graphwriter.data.values import may_be_person
 from graphwriter.faithful.plan import Group
 
@@ -10,16 +10,16 @@ from graphwriter.faithful.plan import Group
 REPLACEABLE = ("he", "she", "his")
 
 
-def named(pieces: list[Piece]) -> list[str]:
-    return [piece.owner for piece in pieces if is_name(piece)]
+def named(pieces: list[Token]) -> list[str]:
+    return [piece.referent for piece in pieces if is_name(piece)]
 
 
-def unnamed(pieces: list[Piece]) -> list[str]:
+def unnamed(pieces: list[Token]) -> list[str]:
     """The words around the names, in lower case."""
     return [word for piece in pieces if not is_name(piece) for word in plain(piece).split()]
 
 
-def topics(sentences: list[list[Piece]], subjects: set[str]) -> list[str | None]:
+def topics(sentences: list[list[Token]], subjects: set[str]) -> list[str | None]:
     """For each sentence, the subject that the latest sentence to open with one was about."""
     found: list[str | None] = []
     topic = None
@@ -33,35 +33,35 @@ def topics(sentences: list[list[Piece]], subjects: set[str]) -> list[str | None]
     return found
 
 
-def without_gender(sentences: list[list[Piece]], subjects: set[str]) -> list[list[Piece]] | None:
+def without_gender(sentences: list[list[Token]], subjects: set[str]) -> list[list[Token]] | None:
     """The topic's name in place of "he" and "she", which the graph does not tell apart. None if it is no person."""
-    replaced: list[list[Piece]] = []
+    replaced: list[list[Token]] = []
     for sentence, topic in zip(sentences, topics(sentences, subjects), strict=True):
-        pieces: list[Piece] = []
+        pieces: list[Token] = []
         for piece in sentence:
-            if isinstance(piece, Form) or plain(piece) not in REPLACEABLE:
+            if isinstance(piece, Mention) or plain(piece) not in REPLACEABLE:
                 pieces.append(piece)
             elif topic is None or not may_be_person(topic):
                 return None
             elif piece == "his" and topic in named(pieces):
                 pieces.append("their")
             elif plain(piece) == "his":
-                pieces += [Form(topic, FormKind.FULL, topic), GLUE + "'s"]
+                pieces += [Mention(topic, MentionKind.FULL, topic), GLUE + "'s"]
             elif not pieces and replaced and _is_one_clause_about(replaced[-1], topic):
                 pieces = [*replaced.pop()[:-1], "and"]
             elif pieces[-1:] != ["and"] or not _is_one_clause_about(pieces[:-1], topic):
-                pieces.append(Form(topic, FormKind.FULL, topic))
+                pieces.append(Mention(topic, MentionKind.FULL, topic))
         replaced.append(pieces)
     return replaced
 
 
-def _is_one_clause_about(pieces: list[Piece], topic: str) -> bool:
+def _is_one_clause_about(pieces: list[Token], topic: str) -> bool:
     """Then "and" can add a verb to it, and the name need not be said again."""
     said = {plain(piece) for piece in pieces if isinstance(piece, str)}
     return named(pieces[:1]) == [topic] and said.isdisjoint({"and", "'s", *english.RELATIVES})
 
 
-def has_stray_relative(sentence: list[Piece], group: Group) -> bool:
+def has_stray_relative(sentence: list[Token], group: Group) -> bool:
     """Whether "A, which ... B" or "A, which ... and has B" joins two entities that no fact joins."""
     joined = {frozenset((fact.shown.subject, fact.shown.object)) for fact in group}
     antecedent, awaits_name = None, False
@@ -72,7 +72,7 @@ def has_stray_relative(sentence: list[Piece], group: Group) -> bool:
             is_equated = before[-3:-1] in (["is", "a"], ["is", "an"], ["was", "a"], ["was", "an"])
             antecedent, awaits_name = next(iter(named(before[-4:-3] if is_equated else before[-1:])), None), True
         elif is_name(piece):
-            if antecedent and awaits_name and frozenset((antecedent, piece.owner)) not in joined:
+            if antecedent and awaits_name and frozenset((antecedent, piece.referent)) not in joined:
                 return True
             awaits_name = False
         elif plain(piece) == "," and not awaits_name:
@@ -82,7 +82,7 @@ def has_stray_relative(sentence: list[Piece], group: Group) -> bool:
     return False
 
 
-def has_stray_there(sentence: list[Piece], group: Group) -> bool:
+def has_stray_there(sentence: list[Token], group: Group) -> bool:
     """The word "there" can stand for a fact's subject. In "A was born in B and worked as C there", it adds a fact."""
     for index in (index for index, piece in enumerate(sentence) if piece == "there"):
         names = named(sentence[:index])

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence, Set
 
-from graphwriter.data import english
-from graphwriter.data.codec import predicate_symbol
+from graphwriter import english
+from graphwriter.codec.codec import predicate_symbol
+from graphwriter.codec.lexicon import Lexicon
+from graphwriter.codec.mentions import MentionKind, is_name
+from graphwriter.codec.predicates import label_of
+from graphwriter.codec.tokens import Mention, Token, plain
 from graphwriter.data.example import Triple
-from graphwriter.data.forms import FormKind, is_name
-from graphwriter.data.lexicon import Lexicon
-from graphwriter.data.predicates import wording
-from graphwriter.data.tokens import Form, Piece, plain
 from graphwriter.faithful.plan import Group
 from graphwriter.faithful.pronouns import unnamed
 from graphwriter.parsing.parser import Parser, Reading
@@ -19,10 +19,10 @@ _LEAST_LINK = 0.35
 # A plain wording such as "is from" serves many predicates, though one of them has it most. A telling one, such as
 # "born in", belongs to its own.
 _LEAST_FIT_OF_PLAIN, _LEAST_FIT_OF_TELLING = 0.03, 0.6
-_WHOLE_LABELS: Set[int] = {FormKind.NOUN, FormKind.VERB, FormKind.PARTICIPLE}
+_WHOLE_LABELS: Set[int] = {MentionKind.NOUN, MentionKind.VERB, MentionKind.PARTICIPLE}
 
 
-def reads_back(parser: Parser | None, lexicon: Lexicon, texts: Sequence[tuple[Group, list[Piece]]]) -> list[bool]:
+def reads_back(parser: Parser | None, lexicon: Lexicon, texts: Sequence[tuple[Group, list[Token]]]) -> list[bool]:
     """The parser judges the facts whose predicates it has learned. Frames have already proved the verbatim ones."""
     if parser is None:
         return [True] * len(texts)
@@ -39,19 +39,19 @@ def reads_back(parser: Parser | None, lexicon: Lexicon, texts: Sequence[tuple[Gr
     ]
 
 
-def _is_linked(triple: Triple, reading: Reading, pieces: list[Piece], triples: list[Triple]) -> bool:
+def _is_linked(triple: Triple, reading: Reading, pieces: list[Token], triples: list[Triple]) -> bool:
     """In "X is in Lyon, France" the parser may give France to Lyon, but X is in France all the same."""
     if reading.link >= _LEAST_LINK:
         return True
     before = _before_value(triple, pieces, skipping={",", "in", "the"})
     return is_name(before) and any(
-        (other.subject, other.object) == (triple.subject, before.owner)
+        (other.subject, other.object) == (triple.subject, before.referent)
         and (other.predicate == triple.predicate or reading.fit >= _LEAST_FIT_OF_TELLING)
         for other in triples
     )
 
 
-def _is_worded(triple: Triple, reading: Reading, pieces: list[Piece], lexicon: Lexicon) -> bool:
+def _is_worded(triple: Triple, reading: Reading, pieces: list[Token], lexicon: Lexicon) -> bool:
     own, other = set(predicate_symbol(triple.predicate).split()), set(reading.likeliest.split())
     # "Place of birth" is no rival to "birth place". "Main ingredient" is one to "ingredient", if the text says "main".
     further = other - own - english.FUNCTION_WORDS
@@ -61,9 +61,9 @@ def _is_worded(triple: Triple, reading: Reading, pieces: list[Piece], lexicon: L
         return True
     # The parser knows little of a rare predicate, but its own words are right.
     before = _before_value(triple, pieces, skipping=english.FUNCTION_WORDS)
-    return isinstance(before, Form) and before.owner == wording(triple).text and before.kind in _WHOLE_LABELS
+    return isinstance(before, Mention) and before.referent == label_of(triple).text and before.kind in _WHOLE_LABELS
 
 
-def _before_value(triple: Triple, pieces: list[Piece], *, skipping: Set[str]) -> Piece:
-    first = next(index for index, piece in enumerate(pieces) if is_name(piece) and piece.owner == triple.object)
+def _before_value(triple: Triple, pieces: list[Token], *, skipping: Set[str]) -> Token:
+    first = next(index for index, piece in enumerate(pieces) if is_name(piece) and piece.referent == triple.object)
     return next((piece for piece in reversed(pieces[:first]) if is_name(piece) or plain(piece) not in skipping), ".")

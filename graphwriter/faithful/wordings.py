@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from graphwriter.data import english
-from graphwriter.data.codec import Codec, predicate_symbol
+from graphwriter import english
+from graphwriter.codec.codec import Codec, predicate_symbol
+from graphwriter.codec.leads import leads, roles
+from graphwriter.codec.lexicon import Lexicon
+from graphwriter.codec.mentions import is_name
+from graphwriter.codec.predicates import label_of, predicate_words
+from graphwriter.codec.senses import has_learned_sense
+from graphwriter.codec.tokens import Mention, Token, is_punctuation, plain
 from graphwriter.data.example import Triple
-from graphwriter.data.forms import is_name
-from graphwriter.data.leads import leads, roles
-from graphwriter.data.lexicon import Lexicon
-from graphwriter.data.predicates import predicate_words, wording
-from graphwriter.data.senses import has_learned_sense
-from graphwriter.data.tokens import Form, Piece, is_punctuation, plain
 from graphwriter.faithful.plan import Group
 from graphwriter.faithful.pronouns import unnamed
 
@@ -21,7 +21,7 @@ def cue_ids(triple: Triple, lexicon: Lexicon) -> list[int]:
     return lexicon.cues.get(predicate_symbol(triple.predicate), []) if has_learned_sense(triple, lexicon) else []
 
 
-def is_cued(triple: Triple, sentence: list[Piece], codec: Codec) -> bool:
+def is_cued(triple: Triple, sentence: list[Token], codec: Codec) -> bool:
     # "The floor" does not say that it is the 2nd.
     for ordinal in english.ORDINALS.keys() & predicate_words(triple.predicate):
         said = "".join(unnamed(sentence))
@@ -30,14 +30,14 @@ def is_cued(triple: Triple, sentence: list[Piece], codec: Codec) -> bool:
     return not _needs_cue(triple, codec.lexicon) or any(_is_cue(piece, triple, codec) for piece in sentence)
 
 
-def repeats_verb(pieces: list[Piece], group: Group, codec: Codec) -> bool:
+def repeats_verb(pieces: list[Token], group: Group, codec: Codec) -> bool:
     """Whether a verb such as "graduated" is said more often than the graph has facts for it."""
     verbs = Counter(piece for piece in pieces if isinstance(piece, str) and english.is_participle(piece))
     learned = [fact.shown for fact in group if not fact.is_verbatim]
     return any(count > 1 and 0 < sum(_is_cue(verb, t, codec) for t in learned) < count for verb, count in verbs.items())
 
 
-def misleads(sentence: list[Piece], group: Group, codec: Codec) -> bool:
+def misleads(sentence: list[Token], group: Group, codec: Codec) -> bool:
     """Whether some name in the sentence gets a role that the graph does not give it."""
     said = " ".join(unnamed(sentence))
     learned = [fact.shown for fact in group if not fact.is_verbatim]
@@ -52,15 +52,15 @@ def _needs_cue(triple: Triple, lexicon: Lexicon) -> bool:
     return lexicon.needs_cue.get(predicate_symbol(triple.predicate)) or not has_learned_sense(triple, lexicon)
 
 
-def _is_cue(piece: Piece, triple: Triple, codec: Codec) -> bool:
+def _is_cue(piece: Token, triple: Triple, codec: Codec) -> bool:
     """Whether it is the triple's predicate, or a word that training aligned with that."""
     if is_name(piece):
         return False
-    word = piece.owner if isinstance(piece, Form) else piece
-    return codec.words.id(word) in cue_ids(triple, codec.lexicon) or plain(word) == wording(triple).text.lower()
+    word = piece.referent if isinstance(piece, Mention) else piece
+    return codec.words.id(word) in cue_ids(triple, codec.lexicon) or plain(word) == label_of(triple).text.lower()
 
 
-def _has_wrong_lead(sentence: list[Piece], group: Group, lexicon: Lexicon) -> bool:
+def _has_wrong_lead(sentence: list[Token], group: Group, lexicon: Lexicon) -> bool:
     """Whether words such as "born in" lead to a name in a role that training never gave them."""
     held, usual = roles(fact.shown for fact in group), lexicon.leads
     # Frames already fix where the arguments of a verbatim fact stand.
@@ -70,7 +70,7 @@ def _has_wrong_lead(sentence: list[Piece], group: Group, lexicon: Lexicon) -> bo
     )
 
 
-def _borrows_lead(triple: Triple, sentence: list[Piece], group: Group, codec: Codec) -> bool:
+def _borrows_lead(triple: Triple, sentence: list[Token], group: Group, codec: Codec) -> bool:
     """In "founded in 2001 in Brazil", a firm's location has become the place of its founding."""
     lead = None if _needs_cue(triple, codec.lexicon) else _distant_lead(triple, sentence)
     if lead is None:
@@ -83,14 +83,14 @@ def _borrows_lead(triple: Triple, sentence: list[Piece], group: Group, codec: Co
     )
 
 
-def _distant_lead(triple: Triple, sentence: list[Piece]) -> Piece | None:
+def _distant_lead(triple: Triple, sentence: list[Token]) -> Token | None:
     """The last telling word of the value's clause, if another name or only a comma stands between them."""
     lead, is_distant = None, False
     for previous, piece in zip(["", *sentence], sentence, strict=False):
         if is_name(piece):
-            if piece.owner == triple.object:
+            if piece.referent == triple.object:
                 return lead if is_distant or plain(previous) == "," else None
-            lead, is_distant = None if piece.owner == triple.subject else lead, True
+            lead, is_distant = None if piece.referent == triple.subject else lead, True
         elif (word := plain(piece)) not in english.NEUTRAL_WORDS and not is_punctuation(piece):
             lead, is_distant = piece, False
         elif english.is_verb(word) and not is_name(previous):
@@ -110,7 +110,7 @@ def _drops_modifier(triple: Triple, said: str, group: Group) -> bool:
     return False
 
 
-def _lists_unlike_values(sentence: list[Piece], said: str, group: Group) -> bool:
+def _lists_unlike_values(sentence: list[Token], said: str, group: Group) -> bool:
     """A list gives its members one role, so the graph must too."""
     listed = list(_listed(sentence))
     if not listed:
@@ -118,14 +118,14 @@ def _lists_unlike_values(sentence: list[Piece], said: str, group: Group) -> bool
     held: dict[str, set[tuple[str, str, str]]] = {}
     for fact in group:
         # A main ingredient can be listed among "the ingredients", but an ingredient not among "the main" ones.
-        label = wording(fact.shown).text.lower().removesuffix("s")
+        label = label_of(fact.shown).text.lower().removesuffix("s")
         role = label if label in said else label.rpartition(" ")[2]
         held.setdefault(fact.shown.subject, set()).add(("", role, fact.shown.object))
         held.setdefault(fact.shown.object, set()).add((fact.shown.subject, role, ""))
     return any(held[first].isdisjoint(held[second]) for first, second in listed)
 
 
-def _listed(sentence: list[Piece]) -> Iterator[tuple[str, str]]:
+def _listed(sentence: list[Token]) -> Iterator[tuple[str, str]]:
     """Neighbours in a list. In "is A and B is", they are none, and nor in "in Lyon, France"."""
     pieces = ["", *(piece for piece in sentence if piece not in ("the", "The"))]
     pieces = [p for p, after in zip(pieces, [*pieces[1:], ""], strict=True) if (plain(p), after) != (",", "and")]
@@ -134,4 +134,4 @@ def _listed(sentence: list[Piece]) -> Iterator[tuple[str, str]]:
             opens_clause = not before or (before in ("and", "where") and after in ("are", "were"))
             is_closed = opens_clause or after == "and" or is_punctuation(after)
             if (link == "and" and is_closed) or (plain(link) == "," and before == "are"):
-                yield first.owner, second.owner
+                yield first.referent, second.referent

@@ -7,12 +7,12 @@ from functools import lru_cache
 import regex
 import snowballstemmer
 
-from graphwriter.data import english
+from graphwriter import english
+from graphwriter.codec.finder import MentionFinder
+from graphwriter.codec.mentions import MentionKind, graph_mentions, is_name
+from graphwriter.codec.predicates import label_of, predicate_words
+from graphwriter.codec.tokens import Mention, ends_sentence, fold, words
 from graphwriter.data.example import Example
-from graphwriter.data.forms import FormKind, graph_forms, is_name
-from graphwriter.data.mentions import MentionFinder
-from graphwriter.data.predicates import predicate_words, wording
-from graphwriter.data.tokens import Form, ends_sentence, fold, words
 
 _DIGITS = regex.compile(r"\d+")
 _SPLIT_NUMBER = regex.compile(r"(?<=\d) ([.,]) (?=\d)")
@@ -34,15 +34,15 @@ def faithfulness(
     counts: Counter[str] = Counter()
     name_words = _name_words(examples)
     for text, example in zip(texts, examples, strict=True):
-        forms = graph_forms(example, predicates=False)
+        mentions = graph_mentions(example, predicates=False)
         # Published outputs are tokenised, with numbers such as "1533 . 0".
         readings = dict.fromkeys([text, _SPLIT_NUMBER.sub(r"\1", text)])
-        found = {name for name in example.entities if any(_appears(name, forms, reading) for reading in readings)}
-        pieces = MentionFinder(forms).segment(text, fuzzy=False)
-        mentions = Counter(piece.owner for piece in pieces if is_name(piece))
+        found = {name for name in example.entities if any(_appears(name, mentions, reading) for reading in readings)}
+        tokens = MentionFinder(mentions).segment(text, fuzzy=False)
+        times = Counter(token.referent for token in tokens if is_name(token))
         degrees = Counter(name for subject, _, value in example.triples for name in (subject, value))
-        outside = [piece.strip() if isinstance(piece, str) else "…" for piece in pieces]
-        given = " ".join([*(form.text for form in forms), *(_label(triple) for triple in example.triples)])
+        outside = [token.strip() if isinstance(token, str) else "…" for token in tokens]
+        given = " ".join([*(mention.text for mention in mentions), *(_label(triple) for triple in example.triples)])
         counts["entities"] += len(example.entities)
         counts["found"] += len(found)
         counts["complete"] += len(found) == len(example.entities)
@@ -50,7 +50,7 @@ def faithfulness(
         counts["name"] += _invents_name(
             outside, set(map(fold, words(given))), name_words, is_cased=text != text.lower()
         )
-        counts["repeat"] += any(count > max(1, degrees[name]) for name, count in mentions.items())
+        counts["repeat"] += any(count > max(1, degrees[name]) for name, count in times.items())
         counts["sentences"] += max(1, len(_SENTENCE_END.findall(" ".join(outside))))
         counts["triples"] += len(example.triples)
         stems = set(map(_stem, words(text)))
@@ -72,14 +72,14 @@ def faithfulness(
 
 
 def _label(triple: tuple[str, str, str]) -> str:
-    return " ".join([*predicate_words(triple[1]), wording(triple).text])  # type: ignore[arg-type]
+    return " ".join([*predicate_words(triple[1]), label_of(triple).text])  # type: ignore[arg-type]
 
 
-def _appears(name: str, forms: list[Form], text: str) -> bool:
-    own = [form for form in forms if form.owner == name and form.kind != FormKind.AFTER_COMMA]
+def _appears(name: str, mentions: list[Mention], text: str) -> bool:
+    own = [mention for mention in mentions if mention.referent == name and mention.kind != MentionKind.AFTER_COMMA]
     if not fold(name):
         return name in text
-    return any(isinstance(piece, Form) for piece in MentionFinder(own).segment(text, fuzzy=False))
+    return any(isinstance(token, Mention) for token in MentionFinder(own).segment(text, fuzzy=False))
 
 
 def _name_words(examples: Sequence[Example]) -> set[str]:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import torch
 
-from graphwriter.data.batch import Pair, collate_pairs, length_buckets
+from graphwriter.codec.batch import Pair, collate_pairs, length_buckets
 from graphwriter.data.example import Example
 from graphwriter.errors import DataError
-from graphwriter.model import GraphWriter
+from graphwriter.models.copy_model import GraphWriter
 from graphwriter.text_model import chosen_log_probs, teacher_force
 
 
@@ -29,9 +29,9 @@ def log_likelihoods(model: GraphWriter, pairs: Sequence[Pair]) -> list[float]:
 def reference_pairs(model: GraphWriter, examples: Sequence[Example]) -> list[Pair]:
     codec = model.codec
     return [
-        Pair(source, codec.target(source, source.view.segment(text)))
+        Pair(source, codec.target(source, source.preprocessed.segment(text)))
         for source in map(codec.source, examples)
-        for text in source.view.example.references
+        for text in source.preprocessed.example.references
     ]
 
 

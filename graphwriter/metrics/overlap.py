@@ -7,8 +7,8 @@ from typing import NamedTuple
 from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.metrics.base import Metric
 
+from graphwriter.codec.tokens import is_unspaced, words
 from graphwriter.data.example import Example
-from graphwriter.data.tokens import is_unspaced, words
 from graphwriter.metrics.ter import QuickTER
 
 

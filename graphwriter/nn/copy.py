@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
-from graphwriter.data.batch import Batch
-from graphwriter.data.forms import FormKind
-from graphwriter.data.vocabulary import PAD
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.mentions import MentionKind
+from graphwriter.codec.vocabulary import PAD
 from graphwriter.device import in_fp32
 from graphwriter.nn.attention import MASKED, Bank, by_graph
 from graphwriter.nn.blocks import embedding
@@ -39,8 +39,8 @@ class CopyHead(nn.Module):
     def __init__(self, dim: int, word_dim: int, *, features: int, shares_words: bool) -> None:
         super().__init__()
         self.shares_words = shares_words
-        self.form_scale = embedding(len(FormKind), dim, std=0.3)
-        self.form_shift = embedding(len(FormKind), dim, std=0.3)
+        self.form_scale = embedding(len(MentionKind), dim, std=0.3)
+        self.form_shift = embedding(len(MentionKind), dim, std=0.3)
         self.key = Linear(dim, dim, bias=False)
         self.input = Linear(dim, word_dim, bias=False)
         self.gate = Linear(dim, 1)

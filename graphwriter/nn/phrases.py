@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from graphwriter.data.vocabulary import PAD
+from graphwriter.codec.vocabulary import PAD
 from graphwriter.device import in_fp32, send
 from graphwriter.nn.attention import Bank
 

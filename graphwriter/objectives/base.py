@@ -7,12 +7,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from graphwriter.data.batch import Batch
-from graphwriter.data.vocabulary import START
-from graphwriter.model import GraphWriter, State
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.vocabulary import START
+from graphwriter.models.copy_model import GraphWriter, State
 from graphwriter.objectives.losses import likelihood_loss
 from graphwriter.registry import Registry
-from graphwriter.search import continue_texts
+from graphwriter.search.sampling import continue_texts
 
 
 class Phase(NamedTuple):

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor
 
-from graphwriter.data.batch import Batch
-from graphwriter.data.vocabulary import PAD
-from graphwriter.model import GraphWriter
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.vocabulary import PAD
+from graphwriter.models.copy_model import GraphWriter
 from graphwriter.text_model import chosen_log_probs, teacher_force
 
 # What a choice is charged for a later step falls by this factor a step. Distant steps are mostly noise.

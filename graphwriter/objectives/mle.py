@@ -2,8 +2,8 @@
 
 from torch import Tensor
 
-from graphwriter.data.batch import Batch
-from graphwriter.model import GraphWriter
+from graphwriter.codec.batch import Batch
+from graphwriter.models.copy_model import GraphWriter
 from graphwriter.objectives.base import OBJECTIVES, Objective
 from graphwriter.objectives.losses import likelihood_loss
 

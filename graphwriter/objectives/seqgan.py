@@ -3,13 +3,13 @@
 import torch
 from torch import Tensor, nn
 
-from graphwriter.data.batch import Batch
-from graphwriter.data.vocabulary import PAD
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.vocabulary import PAD
 from graphwriter.device import in_fp32
-from graphwriter.model import GraphWriter
+from graphwriter.models.copy_model import GraphWriter
 from graphwriter.objectives.base import OBJECTIVES, GuidedObjective, own_samples, sample_limit
 from graphwriter.objectives.losses import likelihood_loss, token_mean
-from graphwriter.search import continue_texts
+from graphwriter.search.sampling import continue_texts
 from graphwriter.text_model import chosen_log_probs, shift_right
 
 # Later copy slots share the discriminator's last embedding.

@@ -5,12 +5,12 @@ import dataclasses
 import torch
 from torch import Tensor
 
-from graphwriter.checkpoint import load_model
-from graphwriter.data.batch import Batch
-from graphwriter.data.codec import Codec
-from graphwriter.data.vocabulary import PAD
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.codec import Codec
+from graphwriter.codec.vocabulary import PAD
 from graphwriter.errors import ConfigError
-from graphwriter.model import GraphWriter
+from graphwriter.models.checkpoint import load_model
+from graphwriter.models.copy_model import GraphWriter
 from graphwriter.objectives.base import OBJECTIVES, GuidedObjective, own_samples
 from graphwriter.objectives.losses import inverse_kl, likelihood_loss
 from graphwriter.text_model import shift_right, teacher_force

@@ -9,11 +9,11 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from graphwriter.codec.alignment import Texts
+from graphwriter.codec.batch import length_buckets
+from graphwriter.codec.dataset import batch_size_for
+from graphwriter.codec.vocabulary import END, UNKNOWN, Vocabulary
 from graphwriter.config import Config
-from graphwriter.data.alignment import Texts
-from graphwriter.data.batch import length_buckets
-from graphwriter.data.dataset import batch_size_for
-from graphwriter.data.vocabulary import END, UNKNOWN, Vocabulary
 from graphwriter.nn.blocks import adopt_rows
 from graphwriter.parsing.parser import Parser
 from graphwriter.parsing.sketch import BLANKS, Sketch, sketch
@@ -30,7 +30,7 @@ _UNKNOWN_RATE = 0.03
 
 def learn_parser(texts: Texts, config: Config, start: Parser | None, *, progress_bar: bool = False) -> Parser | None:
     """It passes over the texts as often as the model will, up to a limit. The caller's random state is left alone."""
-    sketches = [sketch(pieces, view.example.triples) for view, pieces in texts]
+    sketches = [sketch(pieces, preprocessed.example.triples) for preprocessed, pieces in texts]
     sketches = [each for each in sketches if each.claims and len(each.mentions) <= _MOST_MENTIONS]
     if not sketches:
         return start

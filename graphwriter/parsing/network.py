@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from graphwriter.data.vocabulary import PAD
+from graphwriter.codec.vocabulary import PAD
 from graphwriter.nn.blocks import Dropout, embedding
 
 _LAYERS = 2
@@ -60,8 +60,8 @@ class PairNetwork(nn.Module):
         pairs = pairs + self.mix(pairs).relu()
         odds = self.link(pairs).clamp(-_LARGEST_SCORE, _LARGEST_SCORE).exp()
         # Any two mentions may state the link, so their odds add up, and weigh their states.
-        owners = (nn.functional.one_hot(entities) * (order < counts[:, None])[..., None]).to(pairs.dtype)
-        sums = torch.einsum("tme,tmnw,tnf->tefw", owners, torch.cat([odds, odds * pairs], -1), owners)
+        referents = (nn.functional.one_hot(entities) * (order < counts[:, None])[..., None]).to(pairs.dtype)
+        sums = torch.einsum("tme,tmnw,tnf->tefw", referents, torch.cat([odds, odds * pairs], -1), referents)
         return Pairs(sums[..., 0], sums[..., 1:] / sums[..., :1].clamp(min=1e-12))
 
     def predicates(self, states: Tensor, spellings: Tensor, *, prior: float) -> Tensor:

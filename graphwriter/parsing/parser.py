@@ -6,10 +6,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from graphwriter.data.batch import length_buckets, pad
-from graphwriter.data.codec import predicate_symbol
+from graphwriter.codec.batch import length_buckets, pad
+from graphwriter.codec.codec import predicate_symbol
+from graphwriter.codec.vocabulary import PAD, Vocabulary
 from graphwriter.data.example import Triple
-from graphwriter.data.vocabulary import PAD, Vocabulary
 from graphwriter.parsing.network import PairNetwork, Pairs
 from graphwriter.parsing.sketch import Sketch
 

@@ -6,10 +6,10 @@ With the names in sight, it would answer from what it knows of them instead of f
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from graphwriter.data.codec import predicate_symbol
+from graphwriter.codec.codec import predicate_symbol
+from graphwriter.codec.mentions import is_name
+from graphwriter.codec.tokens import Token, plain
 from graphwriter.data.example import Triple
-from graphwriter.data.forms import is_name
-from graphwriter.data.tokens import Piece, plain
 from graphwriter.data.values import ValueKind, value_kind
 
 NAME, NUMBER, TIME, REPEAT = BLANKS = ("<a name>", "<a number>", "<a time>", "<a name again>")
@@ -29,14 +29,14 @@ class Sketch(NamedTuple):
     claims: list[tuple[int, int, str]]
 
 
-def sketch(pieces: Iterable[Piece], triples: Iterable[Triple]) -> Sketch:
+def sketch(pieces: Iterable[Token], triples: Iterable[Triple]) -> Sketch:
     words: list[str] = []
     mentions: list[tuple[int, int]] = []
     entities: dict[str, int] = {}
     for piece in pieces:
         if is_name(piece):
-            blank = REPEAT if piece.owner in entities else _BLANK_BY_KIND.get(value_kind(piece.owner), NAME)
-            mentions.append((len(words), entities.setdefault(piece.owner, len(entities))))
+            blank = REPEAT if piece.referent in entities else _BLANK_BY_KIND.get(value_kind(piece.referent), NAME)
+            mentions.append((len(words), entities.setdefault(piece.referent, len(entities))))
             words.append(blank)
         else:
             words += plain(piece).split()

@@ -12,11 +12,19 @@ import filelock
 import safetensors
 from torch import Tensor
 
-from graphwriter.checkpoint import FILES, PARSER, load_parser, read_tensors, save_model, write_atomically, write_tensors
 from graphwriter.config import Config
 from graphwriter.data.example import Example
 from graphwriter.errors import TrainingError
-from graphwriter.model import GraphWriter
+from graphwriter.models.checkpoint import (
+    FILES,
+    PARSER,
+    load_parser,
+    read_tensors,
+    save_model,
+    write_atomically,
+    write_tensors,
+)
+from graphwriter.models.copy_model import GraphWriter
 from graphwriter.parsing.parser import Parser
 
 RESUME, METRICS = "resume.safetensors", "metrics.jsonl"

@@ -17,14 +17,14 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from graphwriter.data.batch import Batch
-from graphwriter.data.dataset import Dataset
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.dataset import Dataset
 from graphwriter.device import autocast
 from graphwriter.errors import TrainingError
-from graphwriter.model import GraphWriter
+from graphwriter.models.copy_model import GraphWriter
 from graphwriter.objectives import Objective, Phase
+from graphwriter.training.distributed import DistributedContext
 from graphwriter.training.run import Progress, Run
-from graphwriter.training.team import Team
 
 logger = logging.getLogger("graphwriter")
 # Reading a loss makes the host wait for a GPU, so losses are read in groups.
@@ -49,12 +49,12 @@ class Trainer:
         *,
         validate: Validator | None = None,
         run: Run | None = None,
-        team: Team | None = None,
+        processes: DistributedContext | None = None,
         progress_bar: bool = True,
     ) -> None:
         self.generator, self.objective, self.data = generator, objective, data
-        self.team = team or Team(generator.device)
-        self.validate, self.run, self.progress_bar = validate, run, progress_bar and self.team.rank == 0
+        self.processes = processes or DistributedContext(generator.device)
+        self.validate, self.run, self.progress_bar = validate, run, progress_bar and self.processes.rank == 0
         self.config = generator.config
         shared = {id(part): part for part in (generator.codec, generator.parser) if part}
         # `to` joins each copied LSTM's weights again, as cuDNN needs them.
@@ -75,11 +75,11 @@ class Trainer:
                 if self._train_epoch(interrupted):
                     self._finish_epoch()
                 self._save()
-                if self.team.any(interrupted.is_set()):
+                if self.processes.any(interrupted.is_set()):
                     if self.run:
                         logger.warning("Interrupted. Saved to %s; continue with --resume.", self.run.folder)
                     raise KeyboardInterrupt
-        if self.run and self.team.rank == 0:
+        if self.run and self.processes.rank == 0:
             logger.info("Saved the model in %s", self.run.folder)
         return self.best
 
@@ -92,7 +92,7 @@ class Trainer:
         hidden = None if self.progress_bar else True
         with tqdm(desc=title, total=len(plan), initial=progress.step, leave=False, disable=hidden) as bar:
             for step, batch, weight in _one_ahead(partial(self._load, plan), range(first + progress.step, end)):
-                seed_torch(self._seed(step) * self.team.size + self.team.rank, self.generator.device)
+                seed_torch(self._seed(step) * self.processes.size + self.processes.rank, self.generator.device)
                 batch = batch.to(self.generator.device)
                 rate = self._learning_rate(step, self.config.epochs * len(plan))
                 for phase in self.objective.phases(self.generator, epoch=progress.epoch, step=step):
@@ -102,7 +102,7 @@ class Trainer:
                 is_read = progress.step % _STEPS_BETWEEN_READS == 0
                 if is_read:
                     bar.set_postfix(self._read_losses(), refresh=False)
-                if (is_read or self.team.size == 1) and self.team.any(interrupted.is_set()):
+                if (is_read or self.processes.size == 1) and self.processes.any(interrupted.is_set()):
                     break
         self._read_losses()
         progress.seconds += time.perf_counter() - started
@@ -113,7 +113,7 @@ class Trainer:
 
     def _load(self, plan: list[list[int]], step: int) -> tuple[int, Batch, float]:
         """The step, this process's part of its batch, and that part's weight."""
-        items, weight = self.team.share(plan[step % len(plan)], self.data.tokens)
+        items, weight = self.processes.share(plan[step % len(plan)], self.data.tokens)
         return step, self.data.batch(items, seed=self._seed(step)), weight
 
     def _learning_rate(self, step: int, steps: int) -> float:
@@ -132,7 +132,7 @@ class Trainer:
             for layer in phase.module.modules():
                 layer.training |= isinstance(layer, nn.RNNBase)
         with autocast(self.generator.device, self.config.precision, width=self.config.dim):
-            loss = self.team.loss(phase.module, lambda: weight * phase.loss(batch))
+            loss = self.processes.loss(phase.module, lambda: weight * phase.loss(batch))
         parameters = [parameter for parameter in phase.module.parameters() if parameter.requires_grad]
         loss.backward(inputs=parameters)
         norm = nn.utils.clip_grad_norm_(parameters, self.config.clip_norm, foreach=True)
@@ -157,7 +157,7 @@ class Trainer:
     def _read_losses(self) -> dict[str, float]:
         """Each phase's mean loss in this epoch so far."""
         losses = self.progress.losses
-        values = self.team.mean(torch.stack([loss for _, loss in self._unread])).tolist() if self._unread else []
+        values = self.processes.mean(torch.stack([loss for _, loss in self._unread])).tolist() if self._unread else []
         for (name, _), value in zip(self._unread, values, strict=True):
             if not math.isfinite(value):
                 raise TrainingError(
@@ -173,8 +173,8 @@ class Trainer:
         progress, config = self.progress, self.config
         record = {"epoch": progress.epoch + 1, **self._read_losses(), "seconds": progress.seconds}
         if self.validate:
-            record |= self.team.from_leader(partial(self.validate, self.generator.eval()))
-        if self.team.rank == 0:
+            record |= self.processes.from_leader(partial(self.validate, self.generator.eval()))
+        if self.processes.rank == 0:
             logger.info("  ".join(f"{name} {value:.4g}" for name, value in record.items()))
         history = [*progress.history, record]
         # Once an objective leaves its pretraining, only the epochs since then compete.
@@ -188,7 +188,7 @@ class Trainer:
         self.progress = Progress(history=history, finished=stalled or len(history) == config.epochs)
 
     def _save(self) -> None:
-        if self.run is None or self.team.rank:
+        if self.run is None or self.processes.rank:
             return
         tensors = dict(self.best.state_dict(prefix="best.") if self.progress.finished else self.modules.state_dict())
         for name, optimiser in self._optimisers.items() if not self.progress.finished else ():

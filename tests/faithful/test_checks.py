@@ -17,8 +17,8 @@ SHIP = [("Tern 2", "shipwright", "Bo Lin"), ("Tern 2", "keelDepth", "4")]
 def read(writer, triples, text):
     codec = writer.model.codec
     group = gather_facts(gw.Example(triples).triples, codec, {})
-    source = codec.source(gw.Example([fact.shown for fact in group]), insist=True)
-    return group, source.view.segment(text)
+    source = codec.source(gw.Example([fact.shown for fact in group]), force_copy=True)
+    return group, source.preprocessed.segment(text)
 
 
 def accepted(writer, triples, text):
@@ -94,9 +94,9 @@ def test_pronouns_and_leading_words_must_fit_the_graph(bundled, text, mended):
 
 
 def test_a_word_of_one_category_is_not_a_cue():
-    def graphs(category, wording):
+    def graphs(category, label_of):
         names = [(f"{category.title()} {n}", f"Land {n}") for n in range(30)]
-        return [gw.Example([(s, "area", o)], references=[wording.format(s, o)], category=category) for s, o in names]
+        return [gw.Example([(s, "area", o)], references=[label_of.format(s, o)], category=category) for s, o in names]
 
     data = graphs("food", "{} is a dish found in {}.") + graphs("firm", "{} is found in {}.")
     codec = gw.build(data, dim=8, heads=2)[0].codec
@@ -214,10 +214,10 @@ def test_a_text_must_read_back_as_its_graph(bundled, facts, true, false):
 
 
 def test_a_word_that_could_mean_something_else_needs_a_value_like_those_learned(tiny):
-    def graphs(category, predicate, wording):
+    def graphs(category, predicate, label_of):
         values = [(f"{category.title()} {n}", f"{category} style {n}") for n in range(9)]
         return [
-            gw.Example([(s, predicate, o)], references=[wording.format(s, o)], category=category) for s, o in values
+            gw.Example([(s, predicate, o)], references=[label_of.format(s, o)], category=category) for s, o in values
         ]
 
     def is_learned(data, value):

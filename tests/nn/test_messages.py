@@ -3,7 +3,7 @@ import pytest
 import torch
 
 import graphwriter as gw
-from graphwriter.data.graph import EdgeRole, build_structure, join_structures
+from graphwriter.codec.graph import EdgeRole, build_structure, join_structures
 from graphwriter.encoders.gat import GATLayer
 from graphwriter.encoders.gcn import GCNLayer
 from graphwriter.encoders.graph_transformer import GraphTransformerLayer

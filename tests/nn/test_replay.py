@@ -19,7 +19,8 @@ def as_on_a_gpu(monkeypatch):
         for module in ("nn.replay", "decoders.lstm"):
             monkeypatch.setattr(f"graphwriter.{module}.can_record", lambda device: True)
         monkeypatch.setattr("graphwriter.nn.replay.record", lambda work, device: recordings.append(work) or work)
-        monkeypatch.setattr("graphwriter.search._drops_rows", lambda device: False)
+        for module in ("stopping", "sampling", "beam"):
+            monkeypatch.setattr(f"graphwriter.search.{module}.drops_rows", lambda device: False)
         return recordings
 
     return change

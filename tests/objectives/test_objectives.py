@@ -5,11 +5,11 @@ import pytest
 import torch
 
 import graphwriter as gw
-from graphwriter.data.vocabulary import END, PAD
+from graphwriter.codec.vocabulary import END, PAD
 from graphwriter.errors import ConfigError
 from graphwriter.objectives import OBJECTIVES, CoT, Objective, SeqGAN, likelihood_loss
 from graphwriter.objectives.losses import inverse_kl
-from graphwriter.search import sample
+from graphwriter.search.sampling import sample
 from graphwriter.text_model import chosen_log_probs, teacher_force
 from graphwriter.training.trainer import Trainer
 

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 import graphwriter as gw
-from graphwriter.data.view import View
+from graphwriter.codec.preprocess import PreprocessedExample
 from graphwriter.parsing.learning import learn_parser
 from graphwriter.parsing.network import _BothWays
 from graphwriter.parsing.sketch import sketch
@@ -14,8 +14,8 @@ WORDINGS = {"owns": ("{s} owns {o}", "{o} belongs to {s}"), "feeds": ("{s} feeds
 
 
 def told(triples, text):
-    view = View(gw.Example(triples), gw.Config(predicate_words=False))
-    return view, view.segment(text)
+    preprocessed = PreprocessedExample(gw.Example(triples), gw.Config(predicate_words=False))
+    return preprocessed, preprocessed.segment(text)
 
 
 def made_up(wordings, count, seed):
@@ -28,7 +28,7 @@ def made_up(wordings, count, seed):
 
 
 def sketched(texts):
-    return [sketch(pieces, view.example.triples) for view, pieces in texts]
+    return [sketch(pieces, preprocessed.example.triples) for preprocessed, pieces in texts]
 
 
 def reading(parser, triple, text):
@@ -40,9 +40,9 @@ def parser():
     return learn_parser(made_up(WORDINGS, 300, seed=0), CONFIG, None)
 
 
-@pytest.mark.parametrize("wording", WORDINGS["owns"])
-def test_it_reads_direction_and_predicate_for_names_it_never_saw(parser, wording):
-    text = wording.format(s="Yan", o="Zoe") + "."
+@pytest.mark.parametrize("label_of", WORDINGS["owns"])
+def test_it_reads_direction_and_predicate_for_names_it_never_saw(parser, label_of):
+    text = label_of.format(s="Yan", o="Zoe") + "."
     assert reading(parser, ("Yan", "owns", "Zoe"), text)[:2] == pytest.approx((1, 1), abs=0.1)
     assert reading(parser, ("Zoe", "owns", "Yan"), text).link < 0.1
     assert reading(parser, ("Yan", "feeds", "Zoe"), text)[1:] == (pytest.approx(0, abs=0.1), "> owns")

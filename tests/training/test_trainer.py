@@ -11,10 +11,10 @@ import pytest
 import torch
 
 import graphwriter as gw
-from graphwriter.data.batch import length_buckets
+from graphwriter.codec.batch import length_buckets
 from graphwriter.errors import ConfigError, DataError, TrainingError
 from graphwriter.objectives import MLE
-from graphwriter.training.session import hold_out
+from graphwriter.training.fitting import hold_out
 
 
 @pytest.fixture

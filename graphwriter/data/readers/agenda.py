@@ -7,8 +7,8 @@ from typing import Any
 
 from graphwriter.data.example import Example
 from graphwriter.data.readers.formats import file_format
+from graphwriter.data.readers.input_file import InputFile, open_source
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, has_key, json_records, required
-from graphwriter.data.readers.source import Source, open_source
 from graphwriter.data.validation import as_labels, as_list, as_text, make_example
 from graphwriter.errors import DataError
 
@@ -18,7 +18,7 @@ _PLACEHOLDER = re.compile(r"<[a-z]+_(\d{1,9})>")
 
 
 @file_format("agenda", *JSON_SUFFIXES, signature=has_key("relations", "abstract_og"))
-def read_agenda(source: Source) -> Iterator[Example]:
+def read_agenda(source: InputFile) -> Iterator[Example]:
     for origin, record in json_records(source):
         names = as_list(required(record, "entities", origin), "entities", origin)
         entities = as_labels(names, repeat("entity"), origin)
@@ -30,7 +30,7 @@ def read_agenda(source: Source) -> Iterator[Example]:
 
 
 @file_format("agenda-tsv", ".tsv", signature=r"[^\t\n]*\t[^\t\n]*\t<[a-z]+>[^\t\n]*\t[\d ;]*\t")
-def read_agenda_tsv(source: Source) -> Iterator[Example]:
+def read_agenda_tsv(source: InputFile) -> Iterator[Example]:
     relations = _relation_names(source)
     for origin, line in source.filled_lines():
         columns = line.split("\t")
@@ -71,7 +71,7 @@ def _split_relation(text: str, entities: set[str], origin: str) -> tuple[str, st
     raise DataError(f"{origin}: expected 'entity -- RELATION -- entity', not {text[:80]!r}")
 
 
-def _relation_names(source: Source) -> Sequence[str]:
+def _relation_names(source: InputFile) -> Sequence[str]:
     if source.path is None or not (path := source.path.with_name("relations.vocab")).is_file():
         return _RELATIONS
     with open_source(path) as vocabulary:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.readers.formats import file_format
+from graphwriter.data.readers.input_file import InputFile
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, has_key, json_records, required
-from graphwriter.data.readers.source import Source
 from graphwriter.data.readers.webnlg import printed_name
 from graphwriter.data.validation import as_list, as_triple, is_triple, make_example
 
@@ -15,7 +15,7 @@ _TITLE = "[TITLE]"
 
 
 @file_format("dart", *JSON_SUFFIXES, signature=has_key("tripleset"))
-def read_dart(source: Source) -> Iterator[Example]:
+def read_dart(source: InputFile) -> Iterator[Example]:
     for origin, record in json_records(source):
         rows = as_list(required(record, "tripleset", origin), "tripleset", origin)
         annotations = as_list(record.get("annotations"), "annotations", origin)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from graphwriter.data.example import Example
-from graphwriter.data.readers.source import Source
+from graphwriter.data.readers.input_file import InputFile
 from graphwriter.errors import DataError
 from graphwriter.registry import Registry
 
-Reader = Callable[[Source], Iterator[Example]]
+Reader = Callable[[InputFile], Iterator[Example]]
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def known_suffixes() -> set[str]:
     return {suffix for name in formats for suffix in formats[name].suffixes}
 
 
-def detect_format(source: Source) -> Format:
+def detect_format(source: InputFile) -> Format:
     """The format whose suffix and signature fit, else the signature alone, else the suffix alone."""
     every = sorted((formats[name] for name in formats), key=lambda format: -format.priority)
     by_suffix = [format for format in every if source.suffix in format.suffixes]

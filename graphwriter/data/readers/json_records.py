@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from graphwriter.data.limits import check_nesting, too_deep
-from graphwriter.data.readers.source import Source
+from graphwriter.data.readers.input_file import InputFile
 from graphwriter.errors import DataError
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -21,7 +21,7 @@ def has_key(*keys: str) -> str:
     return rf'(?s)(?=[\[{{])(?!.*"triples"\s*:).*"(?:{"|".join(keys)})"\s*:'
 
 
-def json_values(source: Source) -> Iterator[tuple[str, Any]]:
+def json_values(source: InputFile) -> Iterator[tuple[str, Any]]:
     """The origin and value of each top-level JSON value. Numbers stay as they are spelt."""
     lines = source.lines()
     one_a_line = False
@@ -39,7 +39,7 @@ def json_values(source: Source) -> Iterator[tuple[str, Any]]:
         yield from values
 
 
-def json_records(source: Source) -> Iterator[tuple[str, Any]]:
+def json_records(source: InputFile) -> Iterator[tuple[str, Any]]:
     """As `json_values`, with each top-level list taken apart."""
     for origin, value in json_values(source):
         yield from records_of(origin, value)
@@ -57,7 +57,7 @@ def required(record: object, key: str, origin: str) -> Any:
     return record[key]
 
 
-def _decode(text: str, source: Source, first_line: int) -> Iterator[tuple[str, Any]]:
+def _decode(text: str, source: InputFile, first_line: int) -> Iterator[tuple[str, Any]]:
     line, start, end = first_line, 0, 0
     while (gap := _GAP.match(text, end)) and gap.end() < len(text):
         line += text.count("\n", start, gap.end())

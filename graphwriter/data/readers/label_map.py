@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from graphwriter.data.readers.input_file import InputFile, open_source
 from graphwriter.data.readers.json_records import json_values
-from graphwriter.data.readers.source import Source, open_source
 from graphwriter.data.readers.tables import split_rows
 from graphwriter.data.validation import as_label
 from graphwriter.errors import DataError
@@ -26,7 +26,7 @@ def read_label_map(labels: Mapping[str, str] | str | os.PathLike[str] | None) ->
     return names
 
 
-def _json_rows(source: Source) -> list[tuple[str, list[str]]]:
+def _json_rows(source: InputFile) -> list[tuple[str, list[str]]]:
     rows = []
     for origin, value in json_values(source):
         if not isinstance(value, Mapping):

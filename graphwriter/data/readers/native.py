@@ -7,9 +7,9 @@ from typing import Any
 
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.readers.formats import file_format
+from graphwriter.data.readers.input_file import InputFile, ReadOptions
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, json_values, records_of
 from graphwriter.data.readers.rows import column_roles, examples_from_records, is_row
-from graphwriter.data.readers.source import ReadOptions, Source
 from graphwriter.data.validation import as_label, as_list, is_scalar, is_triple, make_example
 from graphwriter.errors import DataError
 
@@ -18,7 +18,7 @@ _KEYS = ("triples", "id", "title", "entities", "types", "text", "references", "c
 
 @file_format("jsonl", *JSON_SUFFIXES)
 @file_format("json", *JSON_SUFFIXES, signature=r'\{|\[\s*[\[{"\]]', priority=-1)
-def read_native(source: Source) -> Iterator[Example]:
+def read_native(source: InputFile) -> Iterator[Example]:
     values = json_values(source)
     for origin, value in values:
         if is_triple(value) or is_row(value):

@@ -11,8 +11,8 @@ from graphwriter.data import corpora
 from graphwriter.data.collector import collector_paused
 from graphwriter.data.example import Example
 from graphwriter.data.readers.formats import Format, detect_format, formats, known_suffixes
+from graphwriter.data.readers.input_file import InputFile, ReadOptions, open_source
 from graphwriter.data.readers.label_map import read_label_map
-from graphwriter.data.readers.source import ReadOptions, Source, open_source
 from graphwriter.errors import DataError
 
 PathLike = str | os.PathLike[str]
@@ -69,7 +69,7 @@ def _stream_corpus(name: str, split: str, options: ReadOptions) -> Iterator[Exam
 
 
 def _stream_standard_input(format: Format | None, options: ReadOptions) -> Iterator[Example]:
-    yield from _stream_source(Source(sys.stdin.buffer, None, options), format)
+    yield from _stream_source(InputFile(sys.stdin.buffer, None, options), format)
 
 
 def _stream_path(path: Path, format: Format | None, options: ReadOptions) -> Iterator[Example]:
@@ -96,7 +96,7 @@ def _data_files(folder: Path, format: Format | None, options: ReadOptions) -> li
     return files
 
 
-def _stream_source(source: Source, format: Format | None) -> Iterator[Example]:
+def _stream_source(source: InputFile, format: Format | None) -> Iterator[Example]:
     examples = (format or detect_format(source)).read(source)
     first = next(examples, None)
     if first is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from graphwriter.data.example import Example
 from graphwriter.data.readers.formats import file_format
-from graphwriter.data.readers.source import Source
+from graphwriter.data.readers.input_file import InputFile
 from graphwriter.data.validation import make_example
 from graphwriter.errors import DataError
 
@@ -14,7 +14,7 @@ _LABEL = re.compile(r"([\w-]+)(?:\((e1,e2|e2,e1)\))?")
 
 
 @file_format("semeval", ".txt", signature=r'\d+\s+".*<e1>')
-def read_semeval(source: Source) -> Iterator[Example]:
+def read_semeval(source: InputFile) -> Iterator[Example]:
     lines = (pair for pair in source.filled_lines() if not pair[1].startswith("Comment"))
     for origin, line in lines:
         sentence = _SENTENCE.fullmatch(line)

@@ -5,15 +5,15 @@ from typing import Any
 
 from graphwriter.data.example import Example
 from graphwriter.data.readers.formats import file_format
+from graphwriter.data.readers.input_file import InputFile
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, has_key, json_records, required
-from graphwriter.data.readers.source import Source
 from graphwriter.data.validation import as_list, as_triple, make_example
 
 _MAIN_SLOT = "@value"
 
 
 @file_format("ske", *JSON_SUFFIXES, signature=has_key("spo_list", "postag"))
-def read_ske(source: Source) -> Iterator[Example]:
+def read_ske(source: InputFile) -> Iterator[Example]:
     for origin, record in json_records(source):
         triples = []
         types: dict[str, Any] = {}

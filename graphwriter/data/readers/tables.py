@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.readers.formats import file_format
+from graphwriter.data.readers.input_file import InputFile
 from graphwriter.data.readers.rows import column_roles, examples_from_rows, names_a_triple
-from graphwriter.data.readers.source import Source
 from graphwriter.errors import DataError
 
 Row = tuple[str, list[str]]
@@ -19,21 +19,21 @@ _DECORATION = re.compile(r"sep=.|```\w*|(?=.*---)[-|: ]+")
 
 
 @file_format("csv", ".csv", signature=r"(?m)(?:.*\n){0,30}?[^,;\n]*[,;][^,;\n]*[,;]", priority=-3)
-def read_csv(source: Source) -> Iterator[Example]:
+def read_csv(source: InputFile) -> Iterator[Example]:
     return _read_table(source, ",;\t|")
 
 
 @file_format("tsv", ".tsv", ".tab", signature=r"(?:.*\n){0,30}?[^\t\n|]*\t[^\t\n|]*\t", priority=-1)
-def read_tsv(source: Source) -> Iterator[Example]:
+def read_tsv(source: InputFile) -> Iterator[Example]:
     return _read_table(source, "\t,;|")
 
 
 @file_format("pipe", ".txt", ".psv", signature=r"(?:.*\n){0,30}?[^|\n]*\|[^|\n]*\|", priority=-2)
-def read_pipes(source: Source) -> Iterator[Example]:
+def read_pipes(source: InputFile) -> Iterator[Example]:
     return _read_table(source, "|\t,;")
 
 
-def split_rows(source: Source, delimiters: str, width: int) -> list[Row]:
+def split_rows(source: InputFile, delimiters: str, width: int) -> list[Row]:
     """The rows that are not blank, split at whichever delimiter best gives `width` columns."""
     lines = ["\n" if _DECORATION.fullmatch(line.strip()) else line for line in source.lines()]
     top = list(itertools.islice(filter(str.strip, lines), _TOP_ROWS))
@@ -64,7 +64,7 @@ def _filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _csv_rows(lines: list[str], delimiter: str, source: Source) -> Iterator[Row]:
+def _csv_rows(lines: list[str], delimiter: str, source: InputFile) -> Iterator[Row]:
     # The csv module refuses spaces after a closing quote, unless it also lets an unclosed quote pass.
     padding = re.compile(rf'(?<=[^"{delimiter}\s]") +(?={re.escape(delimiter)}|\r?$)')
     tidy = (padding.sub("", line) for line in lines)
@@ -81,7 +81,7 @@ def _csv_rows(lines: list[str], delimiter: str, source: Source) -> Iterator[Row]
         ) from None
 
 
-def _typed_rows(lines: list[str], delimiter: str, source: Source) -> list[Row]:
+def _typed_rows(lines: list[str], delimiter: str, source: InputFile) -> list[Row]:
     """Spreadsheets quote values between tabs too, but people and scripts leave quotes as they are."""
     try:
         return list(_csv_rows(lines, delimiter, source))
@@ -90,7 +90,7 @@ def _typed_rows(lines: list[str], delimiter: str, source: Source) -> list[Row]:
         return [(source.at(number), row) for number, row in enumerate(cells, 1)]
 
 
-def _read_table(source: Source, delimiters: str) -> Iterator[Example]:
+def _read_table(source: InputFile, delimiters: str) -> Iterator[Example]:
     rows = split_rows(source, delimiters, width=3)
     header, body = _header_and_body(_without_comments(rows, source), source)
     columns = [n for n, name in enumerate(header) if name]
@@ -101,14 +101,14 @@ def _read_table(source: Source, delimiters: str) -> Iterator[Example]:
     return examples_from_rows(names, table, source.name, source.options)
 
 
-def _without_comments(rows: list[Row], source: Source) -> list[Row]:
+def _without_comments(rows: list[Row], source: InputFile) -> list[Row]:
     kept = [(origin, cells) for origin, cells in rows if not (cells[0][:1] == "#" and _filled(cells) < 3)]
     if len(kept) < len(rows):
         source.options.notice(source.name, "left out comment lines, which start with #")
     return kept
 
 
-def _header_and_body(rows: list[Row], source: Source) -> tuple[list[str], list[Row]]:
+def _header_and_body(rows: list[Row], source: InputFile) -> tuple[list[str], list[Row]]:
     for position, (origin, cells) in enumerate(rows[:_TOP_ROWS]):
         if header := _as_header(cells, first=position == 0):
             if any(_filled(above) >= _filled(header) for _, above in rows[:position]):

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from graphwriter.data.example import Example
 from graphwriter.data.readers.formats import file_format
-from graphwriter.data.readers.source import Source
+from graphwriter.data.readers.input_file import InputFile
 from graphwriter.data.readers.xml_document import parse_xml
 from graphwriter.data.validation import make_example
 from graphwriter.errors import DataError
@@ -30,7 +30,7 @@ def printed_name(name: str) -> str:
 
 
 @file_format("webnlg", ".xml", signature=r"(?s)<.*<(?:benchmark|entries|entry)[\s>]", priority=-1)
-def read_webnlg(source: Source) -> Iterator[Example]:
+def read_webnlg(source: InputFile) -> Iterator[Example]:
     entries = _entries(source)
     language = _text_language(entries, source)
     is_2017_test = language == "en" and _is_2017_test(entries, source)
@@ -49,7 +49,7 @@ def read_webnlg(source: Source) -> Iterator[Example]:
         )
 
 
-def _entries(source: Source) -> list[Element]:
+def _entries(source: InputFile) -> list[Element]:
     root = parse_xml(source.data(), source.name)
     entries = root.findall(".//{*}entry") or ([root] if root.tag == "entry" else [])
     if not entries:
@@ -57,7 +57,7 @@ def _entries(source: Source) -> list[Element]:
     return entries
 
 
-def _is_2017_test(entries: list[Element], source: Source) -> bool:
+def _is_2017_test(entries: list[Element], source: InputFile) -> bool:
     sizes = len(entries), sum(entry.get("category") in _UNSEEN_2017 for entry in entries)
     return sizes == _TEST_2017_SIZES or (source.path is not None and source.path.name == _TEST_2017_FILE)
 
@@ -66,7 +66,7 @@ def _language(lex: Element) -> str:
     return (lex.get("lang") or "en").lower()
 
 
-def _text_language(entries: list[Element], source: Source) -> str:
+def _text_language(entries: list[Element], source: InputFile) -> str:
     present = sorted({_language(lex) for entry in entries for lex in entry.iterfind("{*}lex")})
     if chosen := source.options.language:
         if present and chosen not in present:

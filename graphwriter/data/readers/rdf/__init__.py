@@ -5,10 +5,10 @@ from typing import Any
 
 from graphwriter.data.example import Example
 from graphwriter.data.readers.formats import file_format
+from graphwriter.data.readers.input_file import InputFile, ReadOptions
 from graphwriter.data.readers.json_records import has_key
 from graphwriter.data.readers.rdf.description import describe
 from graphwriter.data.readers.rdf.parsing import parse, statements_of
-from graphwriter.data.readers.source import ReadOptions, Source
 
 _COMMENTS = r"(?:#.*\n\s*)*"
 _NODE = r"(?:<[^<>\s]*>|_:\S+)"
@@ -16,7 +16,7 @@ _NODE = r"(?:<[^<>\s]*>|_:\S+)"
 
 def _register(name: str, syntax: str, *suffixes: str, signature: str | None = None) -> None:
     @file_format(name, *suffixes, signature=signature)
-    def read_rdf(source: Source) -> Iterator[Example]:
+    def read_rdf(source: InputFile) -> Iterator[Example]:
         yield describe(parse(source, syntax), source.name, source.options)
 
 

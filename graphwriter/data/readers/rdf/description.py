@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 from graphwriter.data.example import Example
 from graphwriter.data.limits import MAX_LABEL_CHARACTERS
+from graphwriter.data.readers.input_file import ReadOptions
 from graphwriter.data.readers.rdf.blank_nodes import name_blank_nodes, with_lists_flattened
 from graphwriter.data.readers.rdf.bookkeeping import Bookkeeping
 from graphwriter.data.readers.rdf.names import LABEL_PREDICATES, Names
 from graphwriter.data.readers.rdf.terms import TYPE, Statement, Term, canonical, local_name
 from graphwriter.data.readers.rdf.wikidata import INSTANCE_OF, with_precision_and_units
-from graphwriter.data.readers.source import ReadOptions
 from graphwriter.data.validation import make_example
 from graphwriter.errors import DataError
 

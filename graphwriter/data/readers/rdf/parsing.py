@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from graphwriter.data.limits import too_deep
+from graphwriter.data.readers.input_file import InputFile
 from graphwriter.data.readers.json_records import json_records
 from graphwriter.data.readers.rdf.terms import SCHEMA, Statement, Term, canonical
-from graphwriter.data.readers.source import Source
 from graphwriter.data.readers.xml_document import parse_xml
 from graphwriter.errors import DataError, import_extra
 
@@ -19,7 +19,7 @@ _SCHEMA_ADDRESS = re.compile(r"https?://(?:www\.)?schema\.org(?:/.*)?")
 _SCHEMA_CONTEXT = {"@vocab": SCHEMA, "schema": SCHEMA, "id": "@id", "type": "@type"}
 
 
-def parse(source: Source, syntax: str) -> list[Statement]:
+def parse(source: InputFile, syntax: str) -> list[Statement]:
     """The statements of every graph in the source, in the order in which the parser meets them."""
     rdflib = import_extra("rdflib", "rdf")
     added: list[tuple[Any, Any, Any]] = []
@@ -62,7 +62,7 @@ def _statements(triples: list[tuple[Any, Any, Any]]) -> list[Statement]:
     return list(dict.fromkeys(Statement(term(s), canonical(str(p)), term(o)) for s, p, o in triples))
 
 
-def _checked_data(source: Source, syntax: str) -> Any:
+def _checked_data(source: InputFile, syntax: str) -> Any:
     if syntax == "json-ld":
         return [_with_local_contexts(record, origin) for origin, record in json_records(source)]
     if syntax == "xml":

@@ -15,14 +15,14 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
+from graphwriter.codec.codec import Codec
+from graphwriter.codec.lexicon import Lexicon
+from graphwriter.codec.vocabulary import Vocabulary
 from graphwriter.config import Config
-from graphwriter.data.codec import Codec
-from graphwriter.data.lexicon import Lexicon
-from graphwriter.data.vocabulary import Vocabulary
 from graphwriter.decoders import DECODERS
 from graphwriter.encoders import ENCODERS
 from graphwriter.errors import ConfigError, ModelError
-from graphwriter.model import GraphWriter, new_codec
+from graphwriter.models.copy_model import GraphWriter, new_codec
 from graphwriter.parsing.parser import Parser
 
 # Format 2 added the parser and the lexicon's senses. A model of format 1 loads with neither.

@@ -24,7 +24,7 @@ class _Loss(nn.Module):
         return compute()
 
 
-class Team:
+class DistributedContext:
     """Every process plans the same batches, and takes its share of each."""
 
     def __init__(self, device: torch.device) -> None:
@@ -67,7 +67,7 @@ class Team:
 
 
 @contextmanager
-def join_team(device: torch.device) -> Iterator[Team]:
+def join_processes(device: torch.device) -> Iterator[DistributedContext]:
     """Under `torchrun`, each process takes the GPU of its local rank."""
     starts = int(os.environ.get("WORLD_SIZE", 1)) > 1 and "RANK" in os.environ and not distributed.is_initialized()
     if starts:
@@ -76,7 +76,7 @@ def join_team(device: torch.device) -> Iterator[Team]:
             torch.cuda.set_device(device)
         distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
     try:
-        yield Team(device)
+        yield DistributedContext(device)
     finally:
         if starts:
             distributed.destroy_process_group()

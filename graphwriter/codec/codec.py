@@ -11,16 +11,16 @@ from itertools import chain
 
 import numpy as np
 
+from graphwriter.codec.graph import Structure, build_structure
+from graphwriter.codec.lexicon import Lexicon
+from graphwriter.codec.mentions import MentionKind, is_entity, predicate_mentions
+from graphwriter.codec.predicates import Phrase, label_of, predicate_words
+from graphwriter.codec.preprocess import PreprocessedExample, is_placeholder
+from graphwriter.codec.tokens import GLUE, Mention, Token, detokenise, ends_sentence, words
+from graphwriter.codec.vocabulary import END, PAD, UNKNOWN, Vocabulary
 from graphwriter.config import Config
 from graphwriter.data.example import Example, Triple
-from graphwriter.data.forms import FormKind, is_entity, predicate_forms
-from graphwriter.data.graph import Structure, build_structure
-from graphwriter.data.lexicon import Lexicon
-from graphwriter.data.predicates import Phrase, predicate_words, wording
-from graphwriter.data.tokens import GLUE, Form, Piece, detokenise, ends_sentence, words
 from graphwriter.data.values import ValueKind, value_kind
-from graphwriter.data.view import View, is_placeholder
-from graphwriter.data.vocabulary import END, PAD, UNKNOWN, Vocabulary
 
 # Node kinds follow the value kinds: a forward and an inverse node for each of noun, verb phrase and
 # noun made from a verb, then the root.
@@ -32,27 +32,27 @@ _PHRASE_TOKENS = 12
 
 
 @dataclass(frozen=True)
-class Source:
+class EncodedGraph:
     """One encoded graph.
 
     Attributes:
         phrases: The source word ids of each node.
         kinds: [nodes] the kind of value or relation.
         symbols: [nodes] the entity's type or the directed predicate; PAD for neither.
-        wanted: [nodes] whether the text is asked to copy this node.
+        must_copy: [nodes] whether the text is asked to copy this node.
         pointers: [pointers, 4] node, position in the linearisation, form kind and slot.
         slots: What each copy slot writes.
         slot_words: [slots] the word that a slot shares its probability with, or PAD.
     """
 
-    view: View
+    preprocessed: PreprocessedExample
     structure: Structure
     phrases: tuple[tuple[int, ...], ...]
     kinds: np.ndarray
     symbols: np.ndarray
-    wanted: np.ndarray
+    must_copy: np.ndarray
     pointers: np.ndarray
-    slots: tuple[Piece, ...]
+    slots: tuple[Token, ...]
     slot_words: np.ndarray
     title: tuple[int, ...]
     sequence: tuple[int, ...]
@@ -74,15 +74,15 @@ class Codec:
     symbols: Vocabulary = field(default_factory=Vocabulary)
     lexicon: Lexicon = field(default_factory=Lexicon)
 
-    def grown(self, views: Iterable[View], texts: Iterable[list[Piece]]) -> "Codec":
+    def grown(self, all_preprocessed: Iterable[PreprocessedExample], texts: Iterable[list[Token]]) -> "Codec":
         """A codec that also knows the words, types and predicates of this training data."""
         read: list[str] = []
         symbols: Counter[str] = Counter()
-        for view in views:
-            read += chain(*self._phrases(view), self._title(view), self._sequence(view))
-            symbols.update(filter(None, _symbols(view.example)))
-        source_words, pieces = Counter(read), Counter(chain.from_iterable(texts))
-        written = Counter({piece: count for piece, count in pieces.items() if isinstance(piece, str)})
+        for preprocessed in all_preprocessed:
+            read += chain(*self._phrases(preprocessed), self._title(preprocessed), self._sequence(preprocessed))
+            symbols.update(filter(None, _symbols(preprocessed.example)))
+        source_words, tokens = Counter(read), Counter(chain.from_iterable(texts))
+        written = Counter({token: count for token, count in tokens.items() if isinstance(token, str)})
         for counts in (written, source_words):
             counts.update({word: self.config.min_count for word in counts if is_placeholder(word)})
         limits = {"min_count": self.config.min_count, "max_size": self.config.max_vocabulary}
@@ -102,95 +102,102 @@ class Codec:
     def placeholder_ids(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.words.entries) if index > END and is_placeholder(word)}
 
-    def source(self, graph: Example | View, *, insist: bool = False) -> Source:
-        """Encode a graph. `insist` asks the text to copy every entity and every unfamiliar predicate."""
-        view = graph if isinstance(graph, View) else View(graph, self.config)
-        example = view.example
+    def source(self, graph: Example | PreprocessedExample, *, force_copy: bool = False) -> EncodedGraph:
+        """Encode a graph. `force_copy` asks the text to copy every entity and every unfamiliar predicate."""
+        preprocessed = graph if isinstance(graph, PreprocessedExample) else PreprocessedExample(graph, self.config)
+        example = preprocessed.example
         kinds: list[int] = [value_kind(name) for name in example.entities]
-        wanted = [insist] * len(kinds)
+        must_copy = [force_copy] * len(kinds)
         for triple in example.triples:
-            label = wording(triple)
-            has_participle = predicate_forms(label)[-1].kind == FormKind.PARTICIPLE
+            label = label_of(triple)
+            has_participle = predicate_mentions(label)[-1].kind == MentionKind.PARTICIPLE
             forward = _RELATION_KIND + 2 * label.is_verb + 4 * has_participle
             kinds += [forward, forward + 1]
-            wanted += [insist and not self.knows(triple.predicate), False]
-        slots, pointers = self._pointers(view)
-        return Source(
-            view=view,
+            must_copy += [force_copy and not self.knows(triple.predicate), False]
+        slots, pointers = self._pointers(preprocessed)
+        return EncodedGraph(
+            preprocessed=preprocessed,
             structure=build_structure(example, shortcut_edges=self.config.shortcut_edges),
-            phrases=tuple(map(self._source_ids, self._phrases(view))),
+            phrases=tuple(map(self._source_ids, self._phrases(preprocessed))),
             kinds=np.array([*kinds, _ROOT_KIND]),
             symbols=np.array([self.symbols.id(symbol) if symbol else PAD for symbol in _symbols(example)]),
-            wanted=np.array([*wanted, False]),
+            must_copy=np.array([*must_copy, False]),
             pointers=np.array(pointers, dtype=np.int32).reshape(-1, 4),
             slots=slots,
             slot_words=np.array(self.words.ids(slots, absent=PAD), dtype=np.int32),
-            title=self._source_ids(self._title(view)),
-            sequence=self._source_ids(self._sequence(view)),
+            title=self._source_ids(self._title(preprocessed)),
+            sequence=self._source_ids(self._sequence(preprocessed)),
         )
 
-    def target(self, source: Source, pieces: Sequence[Piece]) -> np.ndarray:
+    def target(self, source: EncodedGraph, tokens: Sequence[Token]) -> np.ndarray:
         """The ids of a segmented text, with END."""
         slot_ids = {slot: len(self.words) + index for index, slot in enumerate(source.slots)}
-        ids = self.words.ids(pieces)
-        ids = [slot_ids.get(pieces[index], UNKNOWN) if id_ == UNKNOWN else id_ for index, id_ in enumerate(ids)]
+        ids = self.words.ids(tokens)
+        ids = [slot_ids.get(tokens[index], UNKNOWN) if id_ == UNKNOWN else id_ for index, id_ in enumerate(ids)]
         return np.array([*ids, END], dtype=np.int32)
 
-    def emitted(self, source: Source, ids: Iterable[int]) -> list[Piece]:
+    def emitted(self, source: EncodedGraph, ids: Iterable[int]) -> list[Token]:
         """The inverse of `target`."""
         size = len(self.words)
         return [self.words.entries[i] if i < size else source.slots[i - size] for i in ids if i > END]
 
-    def pieces(self, source: Source, ids: Iterable[int]) -> list[Piece]:
+    def tokens(self, source: EncodedGraph, ids: Iterable[int]) -> list[Token]:
         """What was emitted, with entities in place of their stand-ins."""
-        pieces = self.emitted(source, ids)
-        return source.view.restore(pieces) if source.view.placeholders else pieces
+        tokens = self.emitted(source, ids)
+        return source.preprocessed.restore(tokens) if source.preprocessed.placeholders else tokens
 
-    def text(self, source: Source, ids: Iterable[int]) -> str:
-        return render(self.pieces(source, ids))
+    def text(self, source: EncodedGraph, ids: Iterable[int]) -> str:
+        return render(self.tokens(source, ids))
 
     def _source_ids(self, tokens: Iterable[str]) -> tuple[int, ...]:
         return tuple(self.source_words.ids(tokens))
 
-    def _phrases(self, view: View) -> list[Sequence[str]]:
-        names = view.example.entities
-        phrases = [_source_tokens(view.entity_tokens(name)) if view.placeholders else _phrase(name) for name in names]
-        for triple in view.example.triples:
-            phrases += [_phrase(wording(triple).text) if self.config.predicate_words else ()] * 2
+    def _phrases(self, preprocessed: PreprocessedExample) -> list[Sequence[str]]:
+        names = preprocessed.example.entities
+        phrases = [
+            _source_tokens(preprocessed.entity_tokens(name)) if preprocessed.placeholders else _phrase(name)
+            for name in names
+        ]
+        for triple in preprocessed.example.triples:
+            phrases += [_phrase(label_of(triple).text) if self.config.predicate_words else ()] * 2
         return [*phrases, ()]
 
-    def _title(self, view: View) -> list[str]:
-        return _source_tokens(words(view.example.title or "")) if self.config.title else []
+    def _title(self, preprocessed: PreprocessedExample) -> list[str]:
+        return _source_tokens(words(preprocessed.example.title or "")) if self.config.title else []
 
-    def _sequence(self, view: View) -> list[str]:
-        return _source_tokens(view.linearisation[0]) if self.reads_sequence else []
+    def _sequence(self, preprocessed: PreprocessedExample) -> list[str]:
+        return _source_tokens(preprocessed.linearisation[0]) if self.reads_sequence else []
 
-    def _pointers(self, view: View) -> tuple[tuple[Piece, ...], list[tuple[int, int, int, int]]]:
+    def _pointers(self, preprocessed: PreprocessedExample) -> tuple[tuple[Token, ...], list[tuple[int, int, int, int]]]:
         if self.config.copy == "none":
             return (), []
-        tokens, positions = view.linearisation if self.reads_sequence else ([], {})
+        tokens, positions = preprocessed.linearisation if self.reads_sequence else ([], {})
         if self.config.copy == "words":
             slots = {token: slot for slot, token in enumerate(dict.fromkeys(tokens))}
-            return tuple(slots), [(0, index, FormKind.FULL, slots[token]) for index, token in enumerate(tokens)]
-        entities = view.example.entities
+            return tuple(slots), [(0, index, MentionKind.FULL, slots[token]) for index, token in enumerate(tokens)]
+        entities = preprocessed.example.entities
         entity_nodes = {name: node for node, name in enumerate(entities)}
         relation_nodes: dict[str, list[tuple[int, Triple]]] = {}
-        for index, triple in enumerate(view.example.triples):
-            relation_nodes.setdefault(wording(triple).text, []).append((len(entities) + 2 * index, triple))
+        for index, triple in enumerate(preprocessed.example.triples):
+            relation_nodes.setdefault(label_of(triple).text, []).append((len(entities) + 2 * index, triple))
         pointers = []
-        for slot, form in enumerate(view.forms):
-            owners = [(entity_nodes[form.owner], form.owner)] if is_entity(form) else relation_nodes[form.owner]
-            pointers += [(node, positions.get(owner, 0), form.kind, slot) for node, owner in owners]
-        return tuple(view.forms), pointers
+        for slot, mention in enumerate(preprocessed.mentions):
+            referents = (
+                [(entity_nodes[mention.referent], mention.referent)]
+                if is_entity(mention)
+                else relation_nodes[mention.referent]
+            )
+            pointers += [(node, positions.get(referent, 0), mention.kind, slot) for node, referent in referents]
+        return tuple(preprocessed.mentions), pointers
 
 
-def render(pieces: Sequence[Piece]) -> str:
+def render(tokens: Sequence[Token]) -> str:
     """Pieces as ordinary text. A predicate's words take a capital where they open a sentence."""
     cased = [
-        piece._replace(text=piece.text[0].upper() + piece.text[1:])
-        if isinstance(piece, Form) and not is_entity(piece) and (index == 0 or ends_sentence(pieces[index - 1]))
-        else piece
-        for index, piece in enumerate(pieces)
+        token._replace(text=token.text[0].upper() + token.text[1:])
+        if isinstance(token, Mention) and not is_entity(token) and (index == 0 or ends_sentence(tokens[index - 1]))
+        else token
+        for index, token in enumerate(tokens)
     ]
     return detokenise(cased)
 

@@ -11,14 +11,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from graphwriter.data.codec import Codec, Source
-from graphwriter.data.graph import join_structures
-from graphwriter.data.vocabulary import END, PAD, START, UNKNOWN
+from graphwriter.codec.codec import Codec, EncodedGraph
+from graphwriter.codec.graph import join_structures
+from graphwriter.codec.vocabulary import END, PAD, START, UNKNOWN
 from graphwriter.device import send
 
 
 class Pair(NamedTuple):
-    source: Source
+    source: EncodedGraph
     target: np.ndarray
 
 
@@ -29,7 +29,7 @@ class Batch:
     Attributes:
         graph: The batched DGLGraph. It stays on the CPU; `nn.messages.on_device` moves it.
         phrases: [distinct phrases, words], and `node_phrases` [N], each node's row in it.
-        kinds, symbols, wanted: [N], as in `Source`.
+        kinds, symbols, must_copy: [N], as in `EncodedGraph`.
         nodes: [B, most nodes] the rows of each graph's nodes, with `node_mask`, and `roots` [B].
         anchors: [B, most nodes] a relation node's anchor is the entity that it points to, an object's is
             the first forward relation that points to it, and any other node is its own.
@@ -44,7 +44,7 @@ class Batch:
     node_phrases: Tensor
     kinds: Tensor
     symbols: Tensor
-    wanted: Tensor
+    must_copy: Tensor
     nodes: Tensor
     node_mask: Tensor
     roots: Tensor
@@ -72,7 +72,7 @@ class Batch:
         return dataclasses.replace(self, **moved)
 
 
-def collate(codec: Codec, sources: Sequence[Source], targets: Sequence[np.ndarray] = ()) -> Batch:
+def collate(codec: Codec, sources: Sequence[EncodedGraph], targets: Sequence[np.ndarray] = ()) -> Batch:
     sizes = np.array([source.structure.size for source in sources])
     offsets = sizes.cumsum() - sizes
     rows: dict[tuple[int, ...], int] = {}
@@ -87,13 +87,13 @@ def collate(codec: Codec, sources: Sequence[Source], targets: Sequence[np.ndarra
         node_phrases=torch.tensor(node_phrases),
         kinds=torch.from_numpy(np.concatenate([source.kinds for source in sources])),
         symbols=torch.from_numpy(np.concatenate([source.symbols for source in sources])),
-        wanted=torch.from_numpy(np.concatenate([source.wanted for source in sources])),
+        must_copy=torch.from_numpy(np.concatenate([source.must_copy for source in sources])),
         nodes=(torch.from_numpy(offsets)[:, None] + torch.arange(node_mask.shape[1])) * node_mask,
         node_mask=node_mask,
         roots=torch.from_numpy(offsets + sizes - 1),
         anchors=pad([_anchors(source) for source in sources]),
         triples=pad([_triple_rows(*place) for place in zip(sources, offsets, strict=True)], width=3),
-        triple_mask=_mask([len(source.view.triples) for source in sources]),
+        triple_mask=_mask([len(source.preprocessed.triples) for source in sources]),
         sequence=pad([source.sequence for source in sources]),
         sequence_lengths=[len(source.sequence) for source in sources],
         title=pad([source.title for source in sources]),
@@ -124,30 +124,32 @@ def _mask(lengths: Sequence[int] | np.ndarray) -> Tensor:
     return torch.arange(max(1, *lengths)) < torch.as_tensor(lengths)[:, None]
 
 
-def _anchors(source: Source) -> np.ndarray:
+def _anchors(source: EncodedGraph) -> np.ndarray:
     anchors = np.arange(source.structure.size)
-    entities, arguments = len(source.view.example.entities), source.structure.arguments
+    entities, arguments = len(source.preprocessed.example.entities), source.structure.arguments
     anchors[entities:-1] = arguments[:, ::-1].ravel()
     objects, first_triples = np.unique(arguments[:, 1], return_index=True)
     anchors[objects] = entities + 2 * first_triples
     return anchors
 
 
-def _triple_rows(source: Source, offset: int) -> np.ndarray:
-    example = source.view.example
+def _triple_rows(source: EncodedGraph, offset: int) -> np.ndarray:
+    example = source.preprocessed.example
     index_of = {triple: index for index, triple in enumerate(example.triples)}
-    order = np.array([index_of[triple] for triple in source.view.triples], dtype=np.int64)
+    order = np.array([index_of[triple] for triple in source.preprocessed.triples], dtype=np.int64)
     subjects, objects = source.structure.arguments[order].T
     return np.array([subjects, len(example.entities) + 2 * order, objects]).T + offset
 
 
-def _unwritable(codec: Codec, sources: Sequence[Source], slots: int) -> Tensor:
+def _unwritable(codec: Codec, sources: Sequence[EncodedGraph], slots: int) -> Tensor:
     size = len(codec.words)
     unwritable = np.zeros((len(sources), size + slots), dtype=bool)
     unwritable[:, [PAD, UNKNOWN, START, *codec.placeholder_ids.values()]] = True
     for row, source in zip(unwritable, sources, strict=True):
         row[size + len(source.slots) :] = True
-        row[[codec.placeholder_ids.get(stand_in, END) for stand_in in source.view.placeholders.values()]] = False
+        row[[codec.placeholder_ids.get(stand_in, END) for stand_in in source.preprocessed.placeholders.values()]] = (
+            False
+        )
     return torch.from_numpy(unwritable)
 
 

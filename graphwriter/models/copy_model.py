@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from graphwriter.codec.batch import Batch
+from graphwriter.codec.codec import Codec
 from graphwriter.config import Config
-from graphwriter.data.batch import Batch
-from graphwriter.data.codec import Codec
 from graphwriter.decoders import DECODERS
 from graphwriter.device import limit_kernel_caches
 from graphwriter.encoders import ENCODERS, Encoder, encoder_class
@@ -24,7 +24,7 @@ from graphwriter.text_model import Prediction
 _PROGRESS_FEATURES = 2
 
 
-class Agenda(NamedTuple):
+class CoverageMemory(NamedTuple):
     """What there is to say. contents: [graphs, positions, word_dim]; anchors: [graphs, positions]."""
 
     contents: Tensor
@@ -36,7 +36,7 @@ class Memory(NamedTuple):
 
     keys: list[list[Keys]]
     slots: Slots | None
-    agenda: Agenda | None
+    coverage: CoverageMemory | None
 
 
 class State(NamedTuple):
@@ -87,14 +87,14 @@ class GraphWriter(nn.Module):
     def start(self, batch: Batch) -> State:
         banks, summary = self.encoder(batch)
         slots = None if self.copy_head is None else self.copy_head.prepare(banks[0], batch)
-        agenda = copied = None
+        coverage = copied = None
         if self.unsaid is not None:
             states, mask = banks[0]
             positions = torch.arange(mask.shape[1], device=mask.device).expand_as(mask)
             anchors = positions if self.encoder.reads_sequence else batch.anchors
-            agenda = Agenda(self.unsaid(states) * mask[..., None] / 4, anchors)
+            coverage = CoverageMemory(self.unsaid(states) * mask[..., None] / 4, anchors)
             copied = torch.zeros_like(mask, dtype=torch.float32)
-        return State(Memory(self.decoder.prepare(banks), slots, agenda), self.decoder.start(summary), copied)
+        return State(Memory(self.decoder.prepare(banks), slots, coverage), self.decoder.start(summary), copied)
 
     def advance(self, state: State, ids: Tensor) -> tuple[Prediction, State]:
         """Read ids [rows, steps]: a whole text or one step. A copied slot is read as its node's state."""
@@ -105,10 +105,10 @@ class GraphWriter(nn.Module):
             is_copy = (ids >= size)[..., None]
             slot = (ids - size).clamp(min=0)
             inputs = torch.where(is_copy, 2 * _look_up(memory.slots.inputs, slot), inputs)
-            if memory.agenda is not None and copied is not None:
+            if memory.coverage is not None and copied is not None:
                 history = (_look_up(memory.slots.covers, slot) * is_copy).cumsum(1) + copied[:, None]
                 copied = history[:, -1]
-                progress, unsaid = _progress(history.clamp(max=1), memory.agenda)
+                progress, unsaid = _progress(history.clamp(max=1), memory.coverage)
                 inputs = inputs + unsaid
         decoded = self.decoder(self.dropout(inputs), state.carry, memory.keys, progress)
         table = self.words if self.output is None else self.output
@@ -145,13 +145,13 @@ def _look_up(table: Tensor, slots: Tensor) -> Tensor:
     return table.gather(1, index).reshape(*slots.shape, -1)
 
 
-def _progress(copied: Tensor, agenda: Agenda) -> tuple[Tensor, Tensor]:
+def _progress(copied: Tensor, coverage: CoverageMemory) -> tuple[Tensor, Tensor]:
     """Each position's features [rows, steps, positions, 2], and the sum of all that is still unsaid."""
-    own = by_graph(copied, len(agenda.anchors))
-    anchor = own.gather(2, agenda.anchors[:, None].expand_as(own))
+    own = by_graph(copied, len(coverage.anchors))
+    anchor = own.gather(2, coverage.anchors[:, None].expand_as(own))
     # An entity is said when it is copied, and a relation when its entity is. Entities come first.
-    is_relation = agenda.anchors < torch.arange(own.shape[-1], device=own.device)
-    unsaid = (1 - torch.where(is_relation[:, None], anchor, own)) @ agenda.contents
+    is_relation = coverage.anchors < torch.arange(own.shape[-1], device=own.device)
+    unsaid = (1 - torch.where(is_relation[:, None], anchor, own)) @ coverage.contents
     return torch.stack([own, anchor], dim=-1).reshape(*copied.shape, -1), unsaid.reshape(*copied.shape[:2], -1)
 
 

@@ -7,14 +7,14 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
-from graphwriter.data.forms import FormKind, is_entity
-from graphwriter.data.tokens import Form, Piece, fold, mark_glue, scan, words
+from graphwriter.codec.mentions import MentionKind, is_entity
+from graphwriter.codec.tokens import Mention, Token, fold, mark_glue, scan, words
 
 # A near miss must be this long and this alike, in percent, to count as a misspelt name.
 _FUZZY_LENGTH = 9
 _FUZZY_SCORE = 86
 
-Span = tuple[int, int, Form]
+Span = tuple[int, int, Mention]
 
 
 @lru_cache(maxsize=1 << 15)
@@ -25,44 +25,44 @@ def _key(text: str) -> str:
 class MentionFinder:
     """Matches forms regardless of case, accents, punctuation and spacing, the longest first."""
 
-    def __init__(self, forms: Sequence[Form]) -> None:
-        self._forms: dict[str, list[Form]] = {}
-        for form in sorted(forms, key=lambda form: form.kind):
-            self._forms.setdefault(_key(form.text), []).append(form)
+    def __init__(self, mentions: Sequence[Mention]) -> None:
+        self._mentions: dict[str, list[Mention]] = {}
+        for mention in sorted(mentions, key=lambda mention: mention.kind):
+            self._mentions.setdefault(_key(mention.text), []).append(mention)
         # The last entry keeps a search for a prefix from running off the end.
-        self._sorted_keys = [*sorted(self._forms), chr(sys.maxunicode)]
-        self._openings = {key[:size] for key in self._forms for size in (1, 2, 3)}
-        self._names = [form for form in forms if form.kind == FormKind.FULL]
+        self._sorted_keys = [*sorted(self._mentions), chr(sys.maxunicode)]
+        self._openings = {key[:size] for key in self._mentions for size in (1, 2, 3)}
+        self._names = [mention for mention in mentions if mention.kind == MentionKind.FULL]
 
-    def segment(self, text: str, *, fuzzy: bool = True) -> list[Piece]:
-        """The text's pieces, with each mention replaced by its form."""
+    def segment(self, text: str, *, fuzzy: bool = True) -> list[Token]:
+        """The text's tokens, with each mention as one token."""
         spaces, written = map(list, scan(text))
         keys = list(map(fold, written))
         claimed: list[Span | None] = [None] * len(written)
-        mentions: list[Span] = []
+        spans_found: list[Span] = []
 
         def claim(span: Span) -> None:
-            start, end, form = span
+            start, end, mention = span
             if not any(claimed[start:end]):
                 start, end = _with_punctuation(span, written, claimed)
-                claimed[start:end] = [(start, end, form)] * (end - start)
-                mentions.append((start, end, form))
+                claimed[start:end] = [(start, end, mention)] * (end - start)
+                spans_found.append((start, end, mention))
 
         spans = sorted(self._exact(keys, written), key=lambda span: span[0] - span[1])
         for span in spans:
             if is_entity(span[2]):
                 claim(span)
-        found = {form.owner for _, _, form in mentions}
+        found = {mention.referent for _, _, mention in spans_found}
         for name in self._names if fuzzy else ():
-            if name.owner not in found and (near := _near_miss(name, keys, claimed)):
+            if name.referent not in found and (near := _near_miss(name, keys, claimed)):
                 claim(near)
         for span in spans:
             claim(span)
-        tokens: list[Piece] = list(written)
-        for start, end, form in sorted(mentions, reverse=True):
-            tokens[start:end] = [form]
+        merged: list[Token] = list(written)
+        for start, end, mention in sorted(spans_found, reverse=True):
+            merged[start:end] = [mention]
             del spaces[start + 1 : end]
-        return mark_glue(spaces, tokens)
+        return mark_glue(spaces, merged)
 
     def _exact(self, keys: list[str], written: list[str]) -> Iterator[Span]:
         for start in [start for start, first in enumerate(keys) if first and first[:3] in self._openings]:
@@ -71,18 +71,18 @@ class MentionFinder:
                 key += keys[end - 1]
                 if not self._sorted_keys[bisect_left(self._sorted_keys, key)].startswith(key):
                     break
-                if keys[end - 1] and (forms := self._forms.get(key)):
+                if keys[end - 1] and (mentions := self._mentions.get(key)):
                     # Two forms can share a key, as "Paris" and "PARIS" do.
-                    exact = (form for form in forms if words(form.text) == written[start:end])
-                    yield start, end, forms[0] if len(forms) == 1 else next(exact, forms[0])
+                    exact = (mention for mention in mentions if words(mention.text) == written[start:end])
+                    yield start, end, mentions[0] if len(mentions) == 1 else next(exact, mentions[0])
 
 
 def _with_punctuation(span: Span, written: list[str], claimed: list[Span | None]) -> tuple[int, int]:
     """Widen a span over the punctuation that its form begins or ends with, as in "-5" or "Inc."."""
-    start, end, form = span
-    if form.text.isascii() and form.text[0].isalnum() and form.text[-1].isalnum():
+    start, end, mention = span
+    if mention.text.isascii() and mention.text[0].isalnum() and mention.text[-1].isalnum():
         return start, end
-    parts = words(form.text)
+    parts = words(mention.text)
     lettered = [index for index, part in enumerate(parts) if fold(part)]
     for mark in reversed(parts[: lettered[0]]):
         if start and written[start - 1] == mark and not claimed[start - 1]:
@@ -94,7 +94,7 @@ def _with_punctuation(span: Span, written: list[str], claimed: list[Span | None]
     return start, end
 
 
-def _near_miss(name: Form, keys: list[str], claimed: list[Span | None]) -> Span | None:
+def _near_miss(name: Mention, keys: list[str], claimed: list[Span | None]) -> Span | None:
     """The free span most like a name of several words. One word would match its own adjective."""
     key = _key(name.text)
     if len(key) < _FUZZY_LENGTH or " " not in name.text:

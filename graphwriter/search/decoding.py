@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from graphwriter.data.batch import Batch, collate, length_buckets
-from graphwriter.data.codec import Codec, Source
-from graphwriter.data.vocabulary import END, PAD
+from graphwriter.codec.batch import Batch, collate, length_buckets
+from graphwriter.codec.codec import Codec, EncodedGraph
+from graphwriter.codec.vocabulary import END, PAD
 from graphwriter.device import search_autocast
 from graphwriter.errors import ConfigError
-from graphwriter.model import GraphWriter
+from graphwriter.models.copy_model import GraphWriter
 from graphwriter.nn.attention import by_graph
-from graphwriter.search import Hypotheses, beam_search, sample
+from graphwriter.search.beam import Hypotheses, beam_search
+from graphwriter.search.sampling import sample
 from graphwriter.text_model import Prediction, TextModel
 
 _BATCH_NODES = 4096
@@ -70,15 +71,15 @@ class Writable:
         return self.model.select(inner, rows, graphs), penalties if graphs is None else penalties[graphs], length
 
 
-def length_limit(codec: Codec, source: Source) -> int:
+def length_limit(codec: Codec, source: EncodedGraph) -> int:
     """Room for any text like the training texts. It depends on the graph alone, never on its batch."""
-    lexicon, example = codec.lexicon, source.view.example
+    lexicon, example = codec.lexicon, source.preprocessed.example
     if not lexicon.states_triples:
         return lexicon.longest_text + 8
     return int(lexicon.tokens_per_node * (len(example.entities) + len(example.triples))) + 16
 
 
-def size_batches(sources: Sequence[Source], *, rows_per_graph: int = 1) -> Iterator[list[int]]:
+def size_batches(sources: Sequence[EncodedGraph], *, rows_per_graph: int = 1) -> Iterator[list[int]]:
     lengths = [(source.structure.size,) for source in sources]
     yield from length_buckets(lengths, max_tokens=_BATCH_NODES, max_size=max(1, _BATCH_ROWS // rows_per_graph))
 
@@ -87,11 +88,11 @@ def size_batches(sources: Sequence[Source], *, rows_per_graph: int = 1) -> Itera
 @torch.no_grad()
 def decode(
     model: GraphWriter,
-    sources: Sequence[Source],
+    sources: Sequence[EncodedGraph],
     search: Search,
     *,
     generator: torch.Generator | None = None,
-    restrict: Callable[[TextModel, Sequence[Source]], TextModel] | None = None,
+    restrict: Callable[[TextModel, Sequence[EncodedGraph]], TextModel] | None = None,
 ) -> list[list[Candidate]]:
     """Each graph's texts, best first. `restrict` wraps the model for each batch, to constrain the search."""
     results: list[list[Candidate]] = [[] for _ in sources]

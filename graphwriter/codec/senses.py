@@ -8,12 +8,12 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from graphwriter.data import english
-from graphwriter.data.codec import predicate_symbol
+from graphwriter import english
+from graphwriter.codec.codec import predicate_symbol
+from graphwriter.codec.lexicon import Lexicon
+from graphwriter.codec.predicates import label_of
+from graphwriter.codec.tokens import fold, words
 from graphwriter.data.example import Example, Triple
-from graphwriter.data.lexicon import Lexicon
-from graphwriter.data.predicates import wording
-from graphwriter.data.tokens import fold, words
 
 # A wording that serves this many categories owes little to any of them.
 _MANY_CATEGORIES = 3
@@ -26,7 +26,7 @@ def learn_senses(examples: Sequence[Example], before: dict[str, list[str]], *, m
     values: dict[str, Counter[str]] = defaultdict(Counter)
     for example in examples:
         for triple in example.triples:
-            symbol, (label, is_verb) = predicate_symbol(triple.predicate), wording(triple)
+            symbol, (label, is_verb) = predicate_symbol(triple.predicate), label_of(triple)
             categories[symbol].add(example.category)
             if " " not in label and not is_verb:
                 values[symbol].update(_value_words(triple))
@@ -45,5 +45,5 @@ def has_learned_sense(triple: Triple, lexicon: Lexicon) -> bool:
 
 def _value_words(triple: Triple) -> set[str]:
     """A number beside words says nothing of the sense, and nor does the predicate's own word."""
-    parts = set(map(fold, words(triple.object))) - english.FUNCTION_WORDS - {"", wording(triple).text}
+    parts = set(map(fold, words(triple.object))) - english.FUNCTION_WORDS - {"", label_of(triple).text}
     return {part for part in parts if not part[0].isdigit()} or parts

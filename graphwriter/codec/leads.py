@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from graphwriter.data import english
-from graphwriter.data.codec import predicate_symbol
+from graphwriter import english
+from graphwriter.codec.codec import predicate_symbol
+from graphwriter.codec.mentions import is_name
+from graphwriter.codec.preprocess import PreprocessedExample
+from graphwriter.codec.tokens import Mention, Token, is_punctuation, plain
 from graphwriter.data.example import Triple
-from graphwriter.data.forms import is_name
-from graphwriter.data.tokens import Form, Piece, is_punctuation, plain
-from graphwriter.data.view import View
 
 # A lead is judged once it has been seen this often. It goes with a role if it opens this share of its mentions.
 _FEWEST_USES = 8
@@ -25,21 +25,23 @@ def roles(triples: Iterable[Triple]) -> dict[str, set[str]]:
     return found
 
 
-def leads(pieces: list[Piece]) -> Iterator[tuple[str, str]]:
+def leads(pieces: list[Token]) -> Iterator[tuple[str, str]]:
     """Each entity that follows a telling word and a function word, such as "born in", with those words."""
-    said = [piece for piece in pieces if isinstance(piece, Form) or plain(piece) not in english.ARTICLES]
+    said = [piece for piece in pieces if isinstance(piece, Mention) or plain(piece) not in english.ARTICLES]
     for first, second, name in zip(said, said[1:], said[2:], strict=False):
         is_telling = not is_name(first) and not is_punctuation(first) and plain(first) not in english.FUNCTION_WORDS
         if is_name(name) and is_telling and second in _LINKS:
-            yield f"{plain(first)} {second}", name.owner
+            yield f"{plain(first)} {second}", name.referent
 
 
-def learn_leads(texts: Iterable[tuple[View, list[Piece]]], before: dict[str, list[str]]) -> dict[str, list[str]]:
+def learn_leads(
+    texts: Iterable[tuple[PreprocessedExample, list[Token]]], before: dict[str, list[str]]
+) -> dict[str, list[str]]:
     mentions: Counter[str] = Counter()
     uses: Counter[str] = Counter()
     together: dict[str, Counter[str]] = defaultdict(Counter)
-    for view, pieces in texts:
-        held = roles(view.example.triples)
+    for preprocessed, pieces in texts:
+        held = roles(preprocessed.example.triples)
         mentions.update(role for each in held.values() for role in each)
         for lead, name in leads(pieces):
             uses[lead] += 1

@@ -9,21 +9,21 @@ from pathlib import Path
 
 import torch
 
+from graphwriter.codec.alignment import learn_lexicon
+from graphwriter.codec.dataset import Dataset
 from graphwriter.config import Config
-from graphwriter.data.alignment import learn_lexicon
-from graphwriter.data.dataset import Dataset
 from graphwriter.data.example import Example
-from graphwriter.decoding import Search, decode
 from graphwriter.errors import DataError
 from graphwriter.metrics.likelihood import perplexity
 from graphwriter.metrics.overlap import overlap, recipe_for
-from graphwriter.model import GraphWriter, new_codec
+from graphwriter.models.copy_model import GraphWriter, new_codec
 from graphwriter.nn.blocks import adopt_rows
 from graphwriter.objectives import Objective
 from graphwriter.parsing.learning import learn_parser
 from graphwriter.parsing.parser import Parser
+from graphwriter.search.decoding import Search, decode
+from graphwriter.training.distributed import join_processes
 from graphwriter.training.run import Run, data_digest
-from graphwriter.training.team import join_team
 from graphwriter.training.trainer import Trainer, Validator, seed_torch
 
 logger = logging.getLogger("graphwriter")
@@ -99,25 +99,25 @@ def fit(
         raise DataError("there is nothing to train on")
     run = None if out is None else Run(out, config, data_digest(examples, valid))
     with contextlib.ExitStack() as stack:
-        team = stack.enter_context(join_team(device))
-        device = team.device
-        if run is not None and team.rank == 0:
+        processes = stack.enter_context(join_processes(device))
+        device = processes.device
+        if run is not None and processes.rank == 0:
             stack.enter_context(run.claim(resume=resume))
         stack.enter_context(torch.random.fork_rng(devices=[device] if device.type == "cuda" else []))
         seed_torch(config.seed, device)
         model, data = prepare(examples, config, start)
         objective.setup(model)
-        if team.rank == 0:
+        if processes.rank == 0:
             size, words = sum(p.numel() for p in model.parameters()) / 1e6, len(model.codec.words)
             logger.info("%.1fM parameters, %d texts, %d words, on %s", size, len(data), words, device)
         saved = run.saved_parser() if run else None
-        model.parser = saved or parser_for(model, data, start, progress_bar=progress_bar and team.rank == 0)
+        model.parser = saved or parser_for(model, data, start, progress_bar=progress_bar and processes.rank == 0)
         return Trainer(
             model.to(device),
             objective.to(device),
             data,
             validate=validator(valid, config.valid_graphs, monitor) if valid else None,
             run=run,
-            team=team,
+            processes=processes,
             progress_bar=progress_bar,
         ).fit()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from graphwriter.data import english
+from graphwriter import english
 from graphwriter.data.example import Triple
 from graphwriter.data.values import TIME_PREPOSITION, ValueKind, value_kind
 
@@ -25,7 +25,7 @@ class Phrase(str):
     """
 
 
-class Wording(NamedTuple):
+class Label(NamedTuple):
     text: str
     is_verb: bool
 
@@ -46,20 +46,20 @@ def _is_abbreviation(word: str, shouted: bool) -> bool:
     return not shouted or (word[0].isalpha() and not regex.search(r"[AEIOUY]", word)) or len(set(word)) == 1
 
 
-def wording(triple: Triple) -> Wording:
-    return _wording(triple.predicate, value_kind(triple.object))
+def label_of(triple: Triple) -> Label:
+    return _label(triple.predicate, value_kind(triple.object))
 
 
 @lru_cache(maxsize=1 << 14, typed=True)
-def _wording(predicate: str, value: ValueKind) -> Wording:
+def _label(predicate: str, value: ValueKind) -> Label:
     if isinstance(predicate, Phrase):
-        return Wording(predicate.removeprefix("the "), is_verb=not predicate.startswith("the "))
+        return Label(predicate.removeprefix("the "), is_verb=not predicate.startswith("the "))
     words = list(predicate_words(predicate))
     if verb_phrase := _verb_phrase(words, value):
-        return Wording(" ".join(verb_phrase), is_verb=True)
+        return Label(" ".join(verb_phrase), is_verb=True)
     while len(words) > 1 and words[0] in english.POSSESSIVES | english.ARTICLES:
         del words[0]
-    return Wording(" ".join(words).replace("( ", "(").replace(" )", ")"), is_verb=False)
+    return Label(" ".join(words).replace("( ", "(").replace(" )", ")"), is_verb=False)
 
 
 def _verb_phrase(words: list[str], value: ValueKind) -> list[str] | None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from graphwriter.codec.graph import build_structure, node_labels
+from graphwriter.codec.mentions import is_entity
+from graphwriter.codec.preprocess import PreprocessedExample
+from graphwriter.codec.tokens import GLUE, Mention
 from graphwriter.config import Config
 from graphwriter.data.example import Example
-from graphwriter.data.forms import is_entity
-from graphwriter.data.graph import build_structure, node_labels
-from graphwriter.data.tokens import GLUE, Form
-from graphwriter.data.view import View
 
 _MOST_SHOWN = 20
 
@@ -16,9 +16,9 @@ def summarise(examples: Sequence[Example], config: Config) -> str:
     found = expected = 0
     for example in examples:
         if example.references:
-            finder = View(example, config).finder
+            finder = PreprocessedExample(example, config).finder
             for text in example.references:
-                found += len({p.owner for p in finder.segment(text) if isinstance(p, Form) and is_entity(p)})
+                found += len({p.referent for p in finder.segment(text) if isinstance(p, Mention) and is_entity(p)})
                 expected += len(example.entities)
     counts = {
         "graphs": len(examples),
@@ -41,9 +41,9 @@ def _processed(example: Example, config: Config) -> list[str]:
     lines.append(f"  graph: {structure.size} nodes, {structure.edges.shape[1]} edges")
     lines.append(f"  nodes: {'; '.join(_shortened(node_labels(example), '...'))}")
     for text in example.references[:1]:
-        pieces = View(example, config).segment(text)
-        tokens = [f"[{piece.text}]" if isinstance(piece, Form) else piece.strip(GLUE) for piece in pieces]
-        lines += [f"  reference: {text}", f"  target, with [copies]: {' '.join(tokens)}"]
+        tokens = PreprocessedExample(example, config).segment(text)
+        shown = [f"[{token.text}]" if isinstance(token, Mention) else token.strip(GLUE) for token in tokens]
+        lines += [f"  reference: {text}", f"  target, with [copies]: {' '.join(shown)}"]
     return lines
 
 

@@ -10,18 +10,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from graphwriter.data import english
-from graphwriter.data.codec import Codec, predicate_symbol
-from graphwriter.data.forms import is_entity
-from graphwriter.data.leads import learn_leads
-from graphwriter.data.lexicon import Lexicon
-from graphwriter.data.predicates import wording
-from graphwriter.data.senses import learn_senses
-from graphwriter.data.tokens import GLUE, Form, Piece, ends_sentence, is_punctuation, plain
+from graphwriter import english
+from graphwriter.codec.codec import Codec, predicate_symbol
+from graphwriter.codec.leads import learn_leads
+from graphwriter.codec.lexicon import Lexicon
+from graphwriter.codec.mentions import is_entity
+from graphwriter.codec.predicates import label_of
+from graphwriter.codec.preprocess import PreprocessedExample, is_placeholder
+from graphwriter.codec.senses import learn_senses
+from graphwriter.codec.tokens import GLUE, Mention, Token, ends_sentence, is_punctuation, plain
 from graphwriter.data.values import may_be_person, value_kind
-from graphwriter.data.view import View, is_placeholder
 
-Texts = Sequence[tuple[View, list[Piece]]]
+Texts = Sequence[tuple[PreprocessedExample, list[Token]]]
 
 _ITERATIONS = 15
 # Added to each cause's count of texts, so that one seen in few texts explains little.
@@ -39,7 +39,7 @@ _COMMON_SHARE = 0.1
 
 def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
     """What `codec.lexicon` already holds is kept, so that fine-tuning forgets no predicate."""
-    lengths = [len(pieces) for _, pieces in texts]
+    lengths = [len(tokens) for _, tokens in texts]
     before = dataclasses.replace(
         codec.lexicon,
         short_text=int(np.quantile(lengths, 0.1)),
@@ -49,7 +49,7 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
     if not before.states_triples:
         # The rest serves the check, which such a model does not use.
         return before
-    frequency = Counter(word for _, pieces in texts for word in {plain(p) for p in pieces if isinstance(p, str)})
+    frequency = Counter(word for _, tokens in texts for word in {plain(p) for p in tokens if isinstance(p, str)})
     is_english = sum(frequency[word] for word in english.FUNCTION_WORDS) > len(texts) / 2
     if is_english:
         neutral = set(english.NEUTRAL_WORDS)
@@ -60,10 +60,13 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
     cues = _align(texts, {word for word in ids if word not in neutral and not english.asserts(word)})
     cues = _without_topical_words(texts, cues)
     value_kinds = {symbol: set(kinds) for symbol, kinds in before.value_kinds.items()}
-    for view, _ in texts:
-        for _, predicate, value in view.example.triples:
+    for preprocessed, _ in texts:
+        for _, predicate, value in preprocessed.example.triples:
             value_kinds.setdefault(predicate_symbol(predicate), set()).add(int(value_kind(value)))
-    per_node = [len(pieces) / max(1, len(view.example.entities) + len(view.triples)) for view, pieces in texts]
+    per_node = [
+        len(tokens) / max(1, len(preprocessed.example.entities) + len(preprocessed.triples))
+        for preprocessed, tokens in texts
+    ]
 
     def word_ids(words: set[str], known: list[int]) -> list[int]:
         return sorted({*known, *(index for word in words for index in ids.get(word, ()))})
@@ -76,7 +79,9 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
         cues={symbol: word_ids(cues.get(symbol, set()), before.cues.get(symbol, [])) for symbol in value_kinds},
         needs_cue=before.needs_cue | _needs_cue(texts, cues),
         general=sorted({*before.general, *_general_predicates(texts)}),
-        senses=learn_senses([view.example for view, _ in texts], before.senses, min_count=codec.config.min_count),
+        senses=learn_senses(
+            [preprocessed.example for preprocessed, _ in texts], before.senses, min_count=codec.config.min_count
+        ),
         leads=learn_leads(texts, before.leads),
         personal=sorted(_personal_predicates(texts, before)),
         article_heads=sorted({*before.article_heads, *_article_heads(texts)}),
@@ -87,32 +92,32 @@ def learn_lexicon(codec: Codec, texts: Texts) -> Lexicon:
 def _general_predicates(texts: Texts) -> list[str]:
     subjects: dict[str, set[str]] = {}
     categories: dict[str, set[str | None]] = {}
-    for view, _ in texts:
-        for subject, predicate, _ in view.example.triples:
+    for preprocessed, _ in texts:
+        for subject, predicate, _ in preprocessed.example.triples:
             subjects.setdefault(predicate_symbol(predicate), set()).add(subject)
-            categories.setdefault(predicate_symbol(predicate), set()).add(view.example.category)
-    fewest = min(2, len({view.example.category for view, _ in texts}))
+            categories.setdefault(predicate_symbol(predicate), set()).add(preprocessed.example.category)
+    fewest = min(2, len({preprocessed.example.category for preprocessed, _ in texts}))
     return [p for p in subjects if len(subjects[p]) >= _GENERAL_SUBJECTS and len(categories[p]) >= fewest]
 
 
 def _personal_predicates(texts: Texts, before: Lexicon) -> set[str]:
-    subjects = {(predicate_symbol(p), s) for view, _ in texts for s, p, _ in view.example.triples}
+    subjects = {(predicate_symbol(p), s) for preprocessed, _ in texts for s, p, _ in preprocessed.example.triples}
     new = {symbol for symbol, _ in subjects if symbol not in before.value_kinds}
     return {*before.personal, *new} - {symbol for symbol, subject in subjects if not may_be_person(subject)}
 
 
 def _article_heads(texts: Texts) -> list[str]:
     after_the: dict[str, list[bool]] = {}
-    for _, pieces in texts:
-        for previous, piece in zip([".", *pieces], pieces, strict=False):
-            if isinstance(piece, Form) and is_entity(piece):
-                after_the.setdefault(english.name_head(piece.text), []).append(plain(previous) == "the")
+    for _, tokens in texts:
+        for previous, token in zip([".", *tokens], tokens, strict=False):
+            if isinstance(token, Mention) and is_entity(token):
+                after_the.setdefault(english.name_head(token.text), []).append(plain(previous) == "the")
     return [head for head, hits in after_the.items() if sum(hits) >= max(2, _ARTICLE_SHARE * len(hits))]
 
 
 def _states_triples(texts: Texts) -> bool:
     """An abstract has many entities that are in no triple, and says far more than its graph."""
-    examples = [view.example for view, _ in texts]
+    examples = [preprocessed.example for preprocessed, _ in texts]
     connected = sum(len({name for s, _, o in example.triples for name in (s, o)}) for example in examples)
     return connected > 0.8 * sum(len(example.entities) for example in examples)
 
@@ -122,12 +127,12 @@ def _common_word_ids(codec: Codec, texts: Texts) -> dict[str, list[int]]:
     lower: Counter[str] = Counter()
     opening: Counter[str] = Counter()
     inside: Counter[str] = Counter()
-    for _, pieces in texts:
-        for index, piece in enumerate(pieces):
-            if isinstance(piece, str):
-                word = plain(piece)
-                opens = index == 0 or ends_sentence(pieces[index - 1])
-                (lower if word == piece.strip(GLUE) else opening if opens else inside)[word] += 1
+    for _, tokens in texts:
+        for index, token in enumerate(tokens):
+            if isinstance(token, str):
+                word = plain(token)
+                opens = index == 0 or ends_sentence(tokens[index - 1])
+                (lower if word == token.strip(GLUE) else opening if opens else inside)[word] += 1
     ids: dict[str, list[int]] = {}
     for index, entry in enumerate(codec.words.entries):
         word = plain(entry)
@@ -145,14 +150,14 @@ def _align(texts: Texts, content: set[str]) -> dict[str, set[str]]:
     words = {word: index for index, word in enumerate(sorted(content))}
     uses: Counter[tuple[str, str]] = Counter()
     links, sizes = [], []
-    for view, pieces in texts:
-        example = view.example
+    for preprocessed, tokens in texts:
+        example = preprocessed.example
         predicates = sorted({predicate_symbol(triple.predicate) for triple in example.triples})
         keys = [("predicate", symbol) for symbol in predicates] + [("entity", name) for name in example.entities]
         keys += [("category", example.category or "")]
         uses.update(keys)
         explanations = [causes.setdefault(key, len(causes)) * len(words) for key in keys]
-        for word in dict.fromkeys(plain(piece) for piece in pieces if isinstance(piece, str)):
+        for word in dict.fromkeys(plain(token) for token in tokens if isinstance(token, str)):
             if word in words:
                 links += [explanation + words[word] for explanation in explanations]
                 sizes.append(len(explanations))
@@ -180,12 +185,12 @@ def _without_topical_words(texts: Texts, cues: dict[str, set[str]]) -> dict[str,
     """A word that goes with a predicate in only one of its categories, as "dish" does, states the category."""
     uses: dict[str, Counter[str | None]] = defaultdict(Counter)
     together: dict[tuple[str, str], Counter[str | None]] = defaultdict(Counter)
-    for view, pieces in texts:
-        said = {plain(piece) for piece in pieces if isinstance(piece, str)}
-        for symbol in {predicate_symbol(triple.predicate) for triple in view.example.triples}:
-            uses[symbol][view.example.category] += 1
+    for preprocessed, tokens in texts:
+        said = {plain(token) for token in tokens if isinstance(token, str)}
+        for symbol in {predicate_symbol(triple.predicate) for triple in preprocessed.example.triples}:
+            uses[symbol][preprocessed.example.category] += 1
             for word in said & cues.get(symbol, set()):
-                together[symbol, word][view.example.category] += 1
+                together[symbol, word][preprocessed.example.category] += 1
 
     def is_topical(symbol: str, word: str) -> bool:
         [(category, count), *others] = together[symbol, word].most_common()
@@ -197,10 +202,12 @@ def _without_topical_words(texts: Texts, cues: dict[str, set[str]]) -> dict[str,
 
 def _needs_cue(texts: Texts, cues: dict[str, set[str]]) -> dict[str, bool]:
     cued: dict[str, list[bool]] = {}
-    for view, pieces in texts:
-        said = {piece.owner if isinstance(piece, Form) and not is_entity(piece) else plain(piece) for piece in pieces}
-        for triple in view.example.triples:
+    for preprocessed, tokens in texts:
+        said = {
+            token.referent if isinstance(token, Mention) and not is_entity(token) else plain(token) for token in tokens
+        }
+        for triple in preprocessed.example.triples:
             symbol = predicate_symbol(triple.predicate)
-            has_cue = wording(triple).text in said or not said.isdisjoint(cues.get(symbol, ()))
+            has_cue = label_of(triple).text in said or not said.isdisjoint(cues.get(symbol, ()))
             cued.setdefault(symbol, []).append(has_cue)
     return {symbol: sum(hits) >= _NEEDS_CUE_SHARE * len(hits) for symbol, hits in cued.items()}

@@ -3,12 +3,12 @@
 from collections import Counter
 from functools import cached_property, lru_cache
 
+from graphwriter.codec.finder import MentionFinder
+from graphwriter.codec.mentions import MentionKind, graph_mentions
+from graphwriter.codec.predicates import predicate_words
+from graphwriter.codec.tokens import Mention, Token, tokenise
 from graphwriter.config import Config
 from graphwriter.data.example import Example, Triple
-from graphwriter.data.forms import FormKind, graph_forms
-from graphwriter.data.mentions import MentionFinder
-from graphwriter.data.predicates import predicate_words
-from graphwriter.data.tokens import Form, Piece, tokenise
 from graphwriter.data.values import ValueKind, value_kind
 
 _UNTYPED = {
@@ -19,7 +19,7 @@ _UNTYPED = {
 }
 
 
-class View:
+class PreprocessedExample:
     """Attributes:
     triples: In the order of the linearisation: sorted, so that their given order has no effect.
     placeholders: Under `delexicalise`, each entity's stand-in, such as `<PERSON 2>`.
@@ -29,7 +29,7 @@ class View:
         self.example = example
         self.config = config
         self.triples = order or sorted(example.triples, key=lambda triple: (triple.predicate, triple))
-        self.forms = graph_forms(example, predicates=config.predicate_words and config.copy == "entities")
+        self.mentions = graph_mentions(example, predicates=config.predicate_words and config.copy == "entities")
         self.placeholders = self._number_by_type() if config.delexicalise else {}
 
     def _number_by_type(self) -> dict[str, str]:
@@ -44,7 +44,7 @@ class View:
 
     @property
     def finder(self) -> MentionFinder:
-        return _finder(tuple(self.forms))
+        return _finder(tuple(self.mentions))
 
     def entity_tokens(self, name: str) -> list[str]:
         return [self.placeholders[name]] if self.placeholders else list(_name_tokens(name))
@@ -70,19 +70,19 @@ class View:
                 add(name, ";")
         return tokens[:-1] or [";"], positions
 
-    def segment(self, text: str) -> list[Piece]:
+    def segment(self, text: str) -> list[Token]:
         """A text as the pieces that this model would emit for it."""
         if self.config.copy == "entities":
             return self.finder.segment(text)
         if self.placeholders:
-            pieces = self.finder.segment(text)
-            return [self.placeholders[piece.owner] if isinstance(piece, Form) else piece for piece in pieces]
+            tokens = self.finder.segment(text)
+            return [self.placeholders[token.referent] if isinstance(token, Mention) else token for token in tokens]
         return tokenise(text)
 
-    def restore(self, pieces: list[Piece]) -> list[Piece]:
+    def restore(self, tokens: list[Token]) -> list[Token]:
         """Put the entities back in place of their stand-ins."""
-        names = {stand_in: Form(name, FormKind.FULL, name) for name, stand_in in self.placeholders.items()}
-        return [names.get(piece, piece) if isinstance(piece, str) else piece for piece in pieces]
+        names = {stand_in: Mention(name, MentionKind.FULL, name) for name, stand_in in self.placeholders.items()}
+        return [names.get(token, token) if isinstance(token, str) else token for token in tokens]
 
 
 # A graph's texts come one after another. A finder kept for every graph would outweigh the data.

@@ -19,20 +19,20 @@ _TOKEN = regex.compile(rf"(\s*)({_WORD.pattern})", flags=regex.VERSION1)
 _SENTENCE_ENDS = frozenset(".!?。！？")
 
 
-class Form(NamedTuple):
+class Mention(NamedTuple):
     """One way to write an entity or a predicate, which the decoder copies whole.
 
     Attributes:
-        kind: A `forms.FormKind`.
-        owner: The entity's name, or the predicate's full wording.
+        kind: A `MentionKind`.
+        referent: The entity's name, or the predicate's full wording.
     """
 
     text: str
     kind: int
-    owner: str
+    referent: str
 
 
-Piece = str | Form
+Token = str | Mention
 """What the decoder emits at one step: a word with its glue marks, or a copied form."""
 
 
@@ -53,34 +53,34 @@ def fold(word: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold())))
 
 
-def plain(piece: Piece) -> str:
+def plain(token: Token) -> str:
     """A piece's text in lower case, without glue marks."""
-    return (piece.text if isinstance(piece, Form) else piece.strip(GLUE)).lower()
+    return (token.text if isinstance(token, Mention) else token.strip(GLUE)).lower()
 
 
-def is_unspaced(piece: Piece) -> bool:
+def is_unspaced(token: Token) -> bool:
     """Whether this is a character of a script that is written without spaces."""
-    return isinstance(piece, str) and not piece.isascii() and _IS_UNSPACED.match(piece.lstrip(GLUE)) is not None
+    return isinstance(token, str) and not token.isascii() and _IS_UNSPACED.match(token.lstrip(GLUE)) is not None
 
 
-def is_punctuation(piece: Piece) -> bool:
-    return isinstance(piece, str) and not piece.strip(GLUE)[0].isalnum()
+def is_punctuation(token: Token) -> bool:
+    return isinstance(token, str) and not token.strip(GLUE)[0].isalnum()
 
 
-def ends_sentence(piece: Piece) -> bool:
-    return isinstance(piece, str) and piece.lstrip(GLUE) in _SENTENCE_ENDS
+def ends_sentence(token: Token) -> bool:
+    return isinstance(token, str) and token.lstrip(GLUE) in _SENTENCE_ENDS
 
 
-def mark_glue(spaces: Sequence[str], tokens: Sequence[Piece]) -> list[Piece]:
+def mark_glue(spaces: Sequence[str], unmarked: Sequence[Token]) -> list[Token]:
     """Move spacing onto punctuation where possible, so that a word is one vocabulary entry."""
-    pieces = list(tokens)
+    tokens = list(unmarked)
     for index in [index for index, space in enumerate(spaces) if not space and index]:
-        pieces[index - 1 : index + 1] = _glued(pieces[index - 1], pieces[index])
+        tokens[index - 1 : index + 1] = _glued(tokens[index - 1], tokens[index])
     # A corpus then holds each word once.
-    return [sys.intern(piece) if type(piece) is str else piece for piece in pieces]
+    return [sys.intern(token) if type(token) is str else token for token in tokens]
 
 
-def _glued(left: Piece, right: Piece) -> tuple[Piece, Piece]:
+def _glued(left: Token, right: Token) -> tuple[Token, Token]:
     if is_unspaced(left) or is_unspaced(right):
         return left, right
     if isinstance(right, str) and (is_punctuation(right) or not is_punctuation(left)):
@@ -88,24 +88,24 @@ def _glued(left: Piece, right: Piece) -> tuple[Piece, Piece]:
     return left + GLUE if isinstance(left, str) else left, right
 
 
-def tokenise(text: str) -> list[Piece]:
+def tokenise(text: str) -> list[Token]:
     return mark_glue(*scan(text))
 
 
-def detokenise(pieces: Iterable[Piece]) -> str:
+def detokenise(tokens: Iterable[Token]) -> str:
     parts: list[str] = []
-    previous: Piece = GLUE
-    for piece in pieces:
-        text = piece.text if isinstance(piece, Form) else piece.strip(GLUE)
+    previous: Token = GLUE
+    for token in tokens:
+        text = token.text if isinstance(token, Mention) else token.strip(GLUE)
         # A name such as "Acme Inc." supplies the sentence's full stop.
-        if not (text == "." and isinstance(previous, Form) and previous.text.endswith(".")):
-            parts.append(text if _touch(previous, piece) else " " + text)
-        previous = piece
+        if not (text == "." and isinstance(previous, Mention) and previous.text.endswith(".")):
+            parts.append(text if _touch(previous, token) else " " + text)
+        previous = token
     return "".join(parts)
 
 
-def _touch(left: Piece, right: Piece) -> bool:
-    if isinstance(left, Form) and isinstance(right, Form):
+def _touch(left: Token, right: Token) -> bool:
+    if isinstance(left, Mention) and isinstance(right, Mention):
         return is_unspaced(left.text[-1]) and is_unspaced(right.text[0])
     return (
         (isinstance(left, str) and left.endswith(GLUE))

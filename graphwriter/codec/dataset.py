@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphwriter.data.augment import copied_nodes, obscure, with_verb_phrases
-from graphwriter.data.batch import Batch, Pair, collate_pairs, length_buckets
-from graphwriter.data.codec import Codec, Source
+from graphwriter.codec.augment import copied_nodes, mask, with_verb_phrases
+from graphwriter.codec.batch import Batch, Pair, collate_pairs, length_buckets
+from graphwriter.codec.codec import Codec, EncodedGraph
+from graphwriter.codec.preprocess import PreprocessedExample
+from graphwriter.codec.tokens import Token
 from graphwriter.data.collector import collector_paused
 from graphwriter.data.example import Example
-from graphwriter.data.tokens import Piece
-from graphwriter.data.view import View
 
 # Small data sets get small batches, so that an epoch still makes about this many updates.
 _UPDATES_PER_EPOCH = 30
@@ -38,39 +38,43 @@ class Dataset:
 
     @collector_paused()
     def __init__(self, examples: Sequence[Example], codec: Codec, *, grow: bool = True) -> None:
-        views = [View(example, codec.config) for example in examples]
-        self.texts = [(view, view.segment(text)) for view in views for text in view.example.references]
-        self.codec = codec.grown(views, (pieces for _, pieces in self.texts)) if grow else codec
+        all_preprocessed = [PreprocessedExample(example, codec.config) for example in examples]
+        self.texts = [
+            (preprocessed, preprocessed.segment(text))
+            for preprocessed in all_preprocessed
+            for text in preprocessed.example.references
+        ]
+        self.codec = codec.grown(all_preprocessed, (tokens for _, tokens in self.texts)) if grow else codec
         self.config = codec.config
         rng = random.Random(self.config.seed)
         self._items: list[list[_Variant]] = []
         segmented = iter(self.texts)
-        for view in views:
-            source = self.codec.source(view)
-            permuted = [self.codec.source(other) for other in self._permutations(view, rng)]
-            for text in view.example.references:
-                _, pieces = next(segmented)
-                others = permuted + self._reworded(view, pieces)
-                variants = [self._variant(other, other.view.segment(text)) for other in others]
-                self._items.append([self._variant(source, pieces), *variants])
+        for preprocessed in all_preprocessed:
+            source = self.codec.source(preprocessed)
+            permuted = [self.codec.source(other) for other in self._permutations(preprocessed, rng)]
+            for text in preprocessed.example.references:
+                _, tokens = next(segmented)
+                others = permuted + self._reworded(preprocessed, tokens)
+                variants = [self._variant(other, other.preprocessed.segment(text)) for other in others]
+                self._items.append([self._variant(source, tokens), *variants])
 
     def __len__(self) -> int:
         return len(self._items)
 
-    def _permutations(self, view: View, rng: random.Random) -> list[View]:
-        count = self.config.permutations if len(view.triples) > 1 else 0
-        orders = [rng.sample(view.triples, len(view.triples)) for _ in range(count)]
-        return [View(view.example, self.config, order=order) for order in orders]
+    def _permutations(self, preprocessed: PreprocessedExample, rng: random.Random) -> list[PreprocessedExample]:
+        count = self.config.permutations if len(preprocessed.triples) > 1 else 0
+        orders = [rng.sample(preprocessed.triples, len(preprocessed.triples)) for _ in range(count)]
+        return [PreprocessedExample(preprocessed.example, self.config, order=order) for order in orders]
 
-    def _reworded(self, view: View, pieces: list[Piece]) -> list[Source]:
+    def _reworded(self, preprocessed: PreprocessedExample, tokens: list[Token]) -> list[EncodedGraph]:
         if not (self.config.hide_rate and self.config.predicate_words and self.config.copy == "entities"):
             return []
-        reworded = with_verb_phrases(view.example, pieces)
+        reworded = with_verb_phrases(preprocessed.example, tokens)
         return [self.codec.source(reworded)] if reworded else []
 
-    def _variant(self, source: Source, pieces: list[Piece]) -> _Variant:
-        pair = Pair(source, self.codec.target(source, pieces))
-        return _Variant(pair, copied_nodes(pair, pieces))
+    def _variant(self, source: EncodedGraph, tokens: list[Token]) -> _Variant:
+        pair = Pair(source, self.codec.target(source, tokens))
+        return _Variant(pair, copied_nodes(pair, tokens))
 
     def plan(self, epoch: int) -> list[list[int]]:
         """The items of each batch of an epoch. Every epoch has the same number of batches."""
@@ -94,4 +98,4 @@ class Dataset:
         variants, rate = self._items[item], self.config.hide_rate
         varies = self.config.permutations or rng.random() < 1.5 * rate
         pair, copied = rng.choice(variants) if varies else variants[0]
-        return obscure(pair, copied, rate, rng) if rate else pair
+        return mask(pair, copied, rate, rng) if rate else pair

@@ -6,13 +6,13 @@ from collections import Counter
 
 import numpy as np
 
-from graphwriter.data import english
-from graphwriter.data.batch import Pair
+from graphwriter import english
+from graphwriter.codec.batch import Pair
+from graphwriter.codec.mentions import MentionKind, is_entity
+from graphwriter.codec.predicates import Phrase
+from graphwriter.codec.tokens import Mention, Token, plain
+from graphwriter.codec.vocabulary import UNKNOWN
 from graphwriter.data.example import Example
-from graphwriter.data.forms import FormKind, is_entity
-from graphwriter.data.predicates import Phrase
-from graphwriter.data.tokens import Form, Piece, plain
-from graphwriter.data.vocabulary import UNKNOWN
 
 _CLAUSE_OPENERS = english.RELATIVES - {"whose", "where"} | {"and", "it", "he", "she", "they"}
 _LONGEST_VERB_PHRASE = 5
@@ -20,7 +20,7 @@ _BEFORE_NOUN = english.ARTICLES | {"its", "his", "her", "their", "whose", "'s", 
 _AFTER_NOUN = {"of", "for", "is", "was", "are", "were"}
 
 
-def with_verb_phrases(example: Example, pieces: list[Piece]) -> Example | None:
+def with_verb_phrases(example: Example, tokens: list[Token]) -> Example | None:
     """The graph with predicates renamed to the verb phrases that this text states them by.
 
     Beside "X was born in Y", `birthPlace` becomes "was born in". None if the text offers no such phrase.
@@ -29,14 +29,14 @@ def with_verb_phrases(example: Example, pieces: list[Piece]) -> Example | None:
     mentioned: set[str] = set()
     phrases: dict[tuple[str, str], str] = {}
     start = 0
-    for index, piece in enumerate(pieces):
-        if isinstance(piece, Form) and is_entity(piece):
-            between = [plain(word) for word in pieces[start:index]]
-            if objects[piece.owner] == 1 and piece.owner not in mentioned and start and _is_verb_phrase(between):
-                phrases |= {(subject, piece.owner): " ".join(between) for subject in mentioned}
-            mentioned.add(piece.owner)
+    for index, token in enumerate(tokens):
+        if isinstance(token, Mention) and is_entity(token):
+            between = [plain(word) for word in tokens[start:index]]
+            if objects[token.referent] == 1 and token.referent not in mentioned and start and _is_verb_phrase(between):
+                phrases |= {(subject, token.referent): " ".join(between) for subject in mentioned}
+            mentioned.add(token.referent)
             start = index + 1
-        elif plain(piece) in _CLAUSE_OPENERS:
+        elif plain(token) in _CLAUSE_OPENERS:
             start = index + 1
     triples = tuple(
         triple._replace(predicate=Phrase(phrase))
@@ -53,43 +53,43 @@ def _is_verb_phrase(words: list[str]) -> bool:
     return english.is_verb(words[0].split()[0]) and words[-1] != "the" and not set(words) <= english.FUNCTION_WORDS
 
 
-def stands_in_plain_frame(pieces: list[Piece], index: int) -> bool:
+def stands_in_plain_frame(tokens: list[Token], index: int) -> bool:
     """Whether a copied predicate stands in words that would fit any other: "its X is", not "in the X of"."""
-    form = pieces[index]
-    assert isinstance(form, Form)
-    if form.kind != FormKind.NOUN:
-        return form.kind == FormKind.VERB
-    two_before, before = (["", ""] + [plain(piece) for piece in pieces[max(0, index - 2) : index]])[-2:]
-    after = pieces[index + 1] if index + 1 < len(pieces) else ""
+    mention = tokens[index]
+    assert isinstance(mention, Mention)
+    if mention.kind != MentionKind.NOUN:
+        return mention.kind == MentionKind.VERB
+    two_before, before = (["", ""] + [plain(token) for token in tokens[max(0, index - 2) : index]])[-2:]
+    after = tokens[index + 1] if index + 1 < len(tokens) else ""
     return (
         before in _BEFORE_NOUN
         and two_before not in english.PREPOSITIONS - {"with"}
-        and (isinstance(after, Form) and two_before in english.POSSESSIVES or plain(after) in _AFTER_NOUN)
+        and (isinstance(after, Mention) and two_before in english.POSSESSIVES or plain(after) in _AFTER_NOUN)
     )
 
 
-def copied_nodes(pair: Pair, pieces: list[Piece]) -> np.ndarray:
+def copied_nodes(pair: Pair, tokens: list[Token]) -> np.ndarray:
     """[nodes] whether the text copies each node; a predicate counts only in a plain frame."""
-    forms = {
-        piece
-        for index, piece in enumerate(pieces)
-        if isinstance(piece, Form) and (is_entity(piece) or stands_in_plain_frame(pieces, index))
+    mentions = {
+        token
+        for index, token in enumerate(tokens)
+        if isinstance(token, Mention) and (is_entity(token) or stands_in_plain_frame(tokens, index))
     }
     copied, slots = np.zeros(pair.source.structure.size, dtype=bool), pair.source.slots
-    copied[[node for node, _, _, slot in pair.source.pointers.tolist() if slots[slot] in forms]] = True
+    copied[[node for node, _, _, slot in pair.source.pointers.tolist() if slots[slot] in mentions]] = True
     return copied
 
 
-def obscure(pair: Pair, copied: np.ndarray, rate: float, rng: random.Random) -> Pair:
+def mask(pair: Pair, copied: np.ndarray, rate: float, rng: random.Random) -> Pair:
     """Hide labels at random, and at random ask for the nodes that the text does copy.
 
     A name is hidden only if the text copies it. Otherwise the model would learn to make names up.
     """
     source = pair.source
-    example = source.view.example
+    example = source.preprocessed.example
     entities = len(example.entities)
-    phrases, symbols, wanted = list(source.phrases), source.symbols.copy(), np.zeros_like(copied)
-    insists = rng.random() < 0.5
+    phrases, symbols, must_copy = list(source.phrases), source.symbols.copy(), np.zeros_like(copied)
+    forces_copy = rng.random() < 0.5
     # A graph from a new domain has nothing familiar in it, so some graphs lose far more than others.
     rate *= rng.choice((0.25, 0.25, 0.5, 3.0))
 
@@ -97,17 +97,17 @@ def obscure(pair: Pair, copied: np.ndarray, rate: float, rng: random.Random) -> 
         return tuple(UNKNOWN if rng.random() < 0.8 else word for word in phrase)
 
     for node in range(entities):
-        wanted[node] = insists and copied[node]
+        must_copy[node] = forces_copy and copied[node]
         if copied[node] and rng.random() < 1.5 * rate:
             phrases[node] = hidden(phrases[node])
     draws = {triple.predicate: (rng.random(), rng.random()) for triple in example.triples}
     for index, triple in enumerate(example.triples):
         node, (unfamiliar, wordless) = entities + 2 * index, draws[triple.predicate]
         is_reworded = symbols[node] == UNKNOWN
-        wanted[node] = insists and copied[node] and (unfamiliar < 2.5 * rate or is_reworded)
-        if wanted[node] or is_reworded or unfamiliar < rate:
+        must_copy[node] = forces_copy and copied[node] and (unfamiliar < 2.5 * rate or is_reworded)
+        if must_copy[node] or is_reworded or unfamiliar < rate:
             symbols[node : node + 2] = UNKNOWN
             # Unless asked to copy it, the model learns to guess a hidden predicate's wording from its setting.
             if wordless < 0.6:
                 phrases[node] = phrases[node + 1] = hidden(phrases[node])
-    return Pair(dataclasses.replace(source, phrases=tuple(phrases), symbols=symbols, wanted=wanted), pair.target)
+    return Pair(dataclasses.replace(source, phrases=tuple(phrases), symbols=symbols, must_copy=must_copy), pair.target)

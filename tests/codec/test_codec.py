@@ -3,22 +3,22 @@ import random
 import pytest
 
 import graphwriter as gw
+from graphwriter.codec.augment import with_verb_phrases
+from graphwriter.codec.codec import render
+from graphwriter.codec.finder import MentionFinder
+from graphwriter.codec.mentions import graph_mentions, is_entity
+from graphwriter.codec.predicates import label_of
+from graphwriter.codec.preprocess import PreprocessedExample
+from graphwriter.codec.tokens import Mention, detokenise, tokenise
 from graphwriter.config import PRESETS, preset_config
-from graphwriter.data.augment import with_verb_phrases
-from graphwriter.data.codec import render
 from graphwriter.data.example import Triple
-from graphwriter.data.forms import graph_forms, is_entity
-from graphwriter.data.mentions import MentionFinder
-from graphwriter.data.predicates import wording
-from graphwriter.data.tokens import Form, detokenise, tokenise
-from graphwriter.data.view import View
 
 ALPHABET = "aZéßЖ\u0301🙂09.,'’s\"()<>-_|&$%\\     "
 
 
 def copies(text, *triples):
-    pieces = MentionFinder(graph_forms(gw.Example(triples))).segment(text)
-    return [(piece.text, piece.owner) for piece in pieces if isinstance(piece, Form) and is_entity(piece)]
+    tokens = MentionFinder(graph_mentions(gw.Example(triples))).segment(text)
+    return [(token.text, token.referent) for token in tokens if isinstance(token, Mention) and is_entity(token)]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -42,12 +42,12 @@ def test_a_name_placed_in_a_text_is_found(seed):
     for _ in range(200):
         name = " ".join(("Q" + "".join(rng.choices(ALPHABET, k=rng.randint(0, 12)))).split())
         text = f"we saw {name} today"
-        pieces = MentionFinder(graph_forms(gw.Example(entities=(name,)))).segment(text)
-        assert [piece.owner for piece in pieces if isinstance(piece, Form)] == [name]
+        tokens = MentionFinder(graph_mentions(gw.Example(entities=(name,)))).segment(text)
+        assert [token.referent for token in tokens if isinstance(token, Mention)] == [name]
 
 
 @pytest.mark.parametrize(
-    ("text", "name", "form"),
+    ("text", "name", "mention"),
     [
         ("in gyor.", "Győr", "Győr"),
         ("at AFC Harbour.", "A.F.C. Harbour", "A.F.C. Harbour"),
@@ -64,8 +64,8 @@ def test_a_name_placed_in_a_text_is_found(seed):
         ("a concatenation.", "cat", None),
     ],
 )
-def test_mentions(text, name, form):
-    assert copies(text, ("Z", "p", name)) == ([(form, name)] if form else [])
+def test_mentions(text, name, mention):
+    assert copies(text, ("Z", "p", name)) == ([(mention, name)] if mention else [])
 
 
 def test_the_longest_name_wins_and_an_ambiguous_short_one_is_not_offered():
@@ -78,17 +78,22 @@ def test_references_come_back_from_their_ids(few, tiny, preset):
     model, _ = gw.build(few, preset=preset, **tiny)
     for example in few:
         source = model.codec.source(example)
-        ids = model.codec.target(source, source.view.segment(example.references[0]))
+        ids = model.codec.target(source, source.preprocessed.segment(example.references[0]))
         assert model.codec.text(source, ids).lower() == example.references[0].lower()
 
 
 def test_entities_of_one_type_stay_distinct_and_are_restored():
     triples = [("Ann Lee", "founder", "Bo Chen"), ("Ann Lee", "startDate", "1975-04-04")]
-    view = View(gw.Example(triples, types={"Ann Lee": "person", "Bo Chen": "person"}), preset_config("seq2seq"))
-    assert " ".join(view.linearisation[0]) == "<PERSON 1> , founder , <PERSON 2> ; <PERSON 1> , start date , <DATE 1>"
-    pieces = view.segment("Bo Chen met Ann Lee.")
-    assert pieces[:3] == ["<PERSON 2>", "met", "<PERSON 1>"]
-    assert render(view.restore(pieces)) == "Bo Chen met Ann Lee."
+    preprocessed = PreprocessedExample(
+        gw.Example(triples, types={"Ann Lee": "person", "Bo Chen": "person"}), preset_config("seq2seq")
+    )
+    assert (
+        " ".join(preprocessed.linearisation[0])
+        == "<PERSON 1> , founder , <PERSON 2> ; <PERSON 1> , start date , <DATE 1>"
+    )
+    tokens = preprocessed.segment("Bo Chen met Ann Lee.")
+    assert tokens[:3] == ["<PERSON 2>", "met", "<PERSON 1>"]
+    assert render(preprocessed.restore(tokens)) == "Bo Chen met Ann Lee."
 
 
 def test_permutations_vary_the_linearisation(examples, tiny):
@@ -98,8 +103,8 @@ def test_permutations_vary_the_linearisation(examples, tiny):
 
 def test_a_reference_lends_its_verb_phrases():
     example = gw.Example([("Ann", "birthPlace", "Oslo"), ("Ann", "employer", "Acme")])
-    pieces = View(example, preset_config()).segment("Ann was born in Oslo and works for Acme.")
-    assert [triple.predicate for triple in with_verb_phrases(example, pieces).triples] == [
+    tokens = PreprocessedExample(example, preset_config()).segment("Ann was born in Oslo and works for Acme.")
+    assert [triple.predicate for triple in with_verb_phrases(example, tokens).triples] == [
         "was born in",
         "works for",
     ]
@@ -128,4 +133,4 @@ def test_a_reference_lends_its_verb_phrases():
     ],
 )
 def test_wording(predicate, value, text, is_verb):
-    assert wording(Triple("s", predicate, value)) == (text, is_verb)
+    assert label_of(Triple("s", predicate, value)) == (text, is_verb)

@@ -29,7 +29,7 @@ class ReadOptions:
             logging.getLogger("graphwriter").warning("%s: %s", origin, message)
 
 
-class Source:
+class InputFile:
     """Input that can be read once, and whose start can be looked at first.
 
     Attributes:
@@ -76,10 +76,10 @@ class Source:
 
 
 @contextmanager
-def open_source(path: Path, options: ReadOptions | None = None) -> Iterator[Source]:
+def open_source(path: Path, options: ReadOptions | None = None) -> Iterator[InputFile]:
     try:
         with path.open("rb") as lines:
-            yield Source(lines, path, options or ReadOptions())
+            yield InputFile(lines, path, options or ReadOptions())
     except OSError as error:
         raise DataError(f"{str(path)[:300]}: {error.strerror}") from None
 

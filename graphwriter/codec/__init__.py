@@ -1,0 +1,1 @@
+"""Examples to DGL graphs, ids and batches."""

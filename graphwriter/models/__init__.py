@@ -1,0 +1,1 @@
+"""The network, and saving and loading it."""

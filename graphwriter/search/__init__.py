@@ -1,0 +1,1 @@
+"""Greedy search, sampling and beam search, and running them over many graphs."""
