@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 BUNDLED = Path(__file__).with_name("bundled")
 # A trained model is tuned more gently than a new one is trained.
 _FINE_TUNING = {"learning_rate": 1e-3, "epochs": 10, "objective": "mle", "judger": ""}
+_FINE_TUNING |= {"language": "auto", "check": "auto", "learn_wordings": True}
 
 
 def load(folder: str | os.PathLike | None = None, *, device: str | torch.device | None = None) -> Writer:
@@ -112,12 +113,10 @@ def train(
 
 def build(data: Any, *, preset: str | None = None, **settings: Any) -> tuple[GraphWriter, "Dataset"]:
     """An untrained model and its encoded data, for a training loop of one's own."""
-    from graphwriter.training.fitting import parser_for, prepare
+    from graphwriter.training.fitting import prepare
 
     examples = _training_examples(data)
-    model, dataset = prepare(examples, _fitted(_configure(preset, None, settings), examples))
-    model.parser = parser_for(model, dataset)
-    return model, dataset
+    return prepare(examples, _fitted(_configure(preset, None, settings), examples))
 
 
 def _configure(preset: str | None, start: GraphWriter | None, settings: dict[str, Any]) -> Config:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +25,11 @@ class Config:
     title: bool = True
     min_count: int = 2
     max_vocabulary: int = 20_000
+
+    # Checked text
+    language: str = "auto"
+    check: str = "auto"
+    learn_wordings: bool = True
 
     # The network
     encoder: str = "graph-transformer"
@@ -110,6 +116,7 @@ class Config:
 _TYPES: dict[str, Any] = {setting.name: type(setting.default) for setting in dataclasses.fields(Config)}
 _CHOICES = {
     "copy": ("entities", "words", "none"),
+    "check": ("auto", "on", "off"),
     "attention": ("dot", "additive"),
     "gradient": ("discounted", "step", "sequence"),
     "precision": ("auto", "fp32", "bf16"),
@@ -130,6 +137,10 @@ def _convert(name: str, value: Any) -> Any:
     if name not in _TYPES:
         raise unknown_name("setting", name, _TYPES)
     kind = _TYPES[name]
+    if name == "check":
+        return {"true": "on", "false": "off"}.get(str(value).lower(), value)
+    if name == "language" and isinstance(value, str) and re.fullmatch(r"(?i)eng?(lish|[-_]\w+)?", value):
+        return "en"
     if kind is float and type(value) is int:
         return float(value)
     if isinstance(value, str):

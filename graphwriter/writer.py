@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,22 +11,27 @@ import torch
 from graphwriter.data.example import Example
 from graphwriter.data.limits import check_training_example
 from graphwriter.data.objects import as_example, as_examples
-from graphwriter.errors import ConfigError, DataError, ModelError
+from graphwriter.english.dates import DATE_FORMATS
+from graphwriter.errors import ConfigError, DataError, ModelError, unknown_name
 from graphwriter.explanation import Explanation, explain
-from graphwriter.faithful.describe import Describer
-from graphwriter.faithful.description import Description
-from graphwriter.faithful.phrases import Phrases, read_phrases
 from graphwriter.models.checkpoint import FILES, save_model
 from graphwriter.models.copy_model import GraphWriter
 from graphwriter.search.decoding import Search, decode
+from graphwriter.verbalize.describe import describe
+from graphwriter.verbalize.description import Description
+from graphwriter.verbalize.grammar import Style
+from graphwriter.verbalize.listing import PredicateWording, list_wordings
+from graphwriter.verbalize.phrases import Phrases, read_phrases
+from graphwriter.verbalize.probing import wordings_of
+from graphwriter.verbalize.sources import Index, Sources, index_learned
 
 if TYPE_CHECKING:
     from graphwriter.metrics.report import Report
 
 # Graphs are generated in chunks of about this many triples, which bounds the memory that a stream needs.
 _CHUNK_TRIPLES = 4000
-# Checked text cannot stop short of its facts, so it needs little reward for length.
-_CHECKED_LENGTH_PENALTY = 0.3
+# Every candidate of a checked text states all its facts, so these defaults are not the model's.
+_CANDIDATES, _CANDIDATE_LENGTH_PENALTY = 8, 0.7
 
 
 class Writer:
@@ -42,8 +48,8 @@ class Writer:
         self.config = model.config
 
     @cached_property
-    def _describer(self) -> Describer:
-        return Describer(self.model)
+    def _learned(self) -> Index:
+        return index_learned(wordings_of(self.model), is_english=self.config.language == "en")
 
     def generate(self, graph: Any, **options: Any) -> str:
         return self.describe(graph, **options).text
@@ -61,6 +67,9 @@ class Writer:
         *,
         raw: bool = False,
         phrases: Phrases | None = None,
+        builtin_wordings: bool = True,
+        date_format: str = "day-first",
+        max_facts: int | None = None,
         beam_size: int | None = None,
         length_penalty: float | None = None,
         sample: bool = False,
@@ -71,24 +80,45 @@ class Writer:
         """Describe graphs in order, a chunk at a time. All before a bad record come out before its error.
 
         Args:
-            raw: The model's own text, with no check.
+            raw: The network's own text, which nothing checks.
             phrases: Wordings by predicate, such as `{"maidenFlight": "first flew on"}`, or a file of them.
+            builtin_wordings: Whether to use the built-in table.
+            date_format: "day-first", "month-first" or "as-typed".
+            max_facts: State only this many triples, the most telling. `Description.omitted` has the rest.
+            beam_size: For checked text, the most candidates that are scored for each passage.
             seed: Makes sampling repeatable.
-            max_length: In ids. By default it follows from the graph's size and the training texts.
+            max_length: In tokens, a name being one: of a raw text, or of a checked sentence that joins facts.
         """
-        checked = not raw and self.model.codec.lexicon.states_triples
-        if checked and length_penalty is None:
-            length_penalty = _CHECKED_LENGTH_PENALTY
+        checked = not raw and self.config.check == "on"
+        if checked:
+            beam_size = _CANDIDATES if beam_size is None else beam_size
+            length_penalty = _CANDIDATE_LENGTH_PENALTY if length_penalty is None else length_penalty
+            sources = self._sources(phrases, builtin_wordings)
+        elif phrases or max_facts is not None:
+            raise ConfigError("phrases and max_facts apply to checked text, and this text would be raw")
+        if max_facts is not None and not (isinstance(max_facts, Integral) and max_facts > 0):
+            raise ConfigError(f"max_facts must be a whole number above 0, not {max_facts!r}")
         search = self._search(beam_size, length_penalty, sample=sample, temperature=temperature, max_length=max_length)
-        wordings = read_phrases(phrases or {})
-        if wordings and not checked:
-            raise ConfigError("phrases apply to checked text, and this text would be raw")
+        style = self._style(date_format, max_length)
         generator = None if seed is None else torch.Generator().manual_seed(seed)
         for chunk in _chunks(self._validated(example, checked) for example in as_examples(graphs)):
             if checked:
-                yield from self._describer.describe(chunk, search, phrases=wordings, generator=generator)
+                yield from describe(self.model, chunk, sources, style, search, max_facts, generator)
             else:
                 yield from (Description(texts[0][0], checked=False) for texts in self._raw(chunk, search, generator))
+
+    def wordings(
+        self,
+        graphs: Any,
+        *,
+        phrases: Phrases | None = None,
+        builtin_wordings: bool = True,
+        date_format: str = "day-first",
+    ) -> list[PredicateWording]:
+        """Each predicate of the graphs, commonest first, with its count, wording, source and an example sentence."""
+        if self.config.check != "on":
+            raise ConfigError("wordings apply to checked text, and this model has check=off")
+        return list_wordings(as_examples(graphs), self._sources(phrases, builtin_wordings), self._style(date_format))
 
     def n_best(self, graph: Any, n: int = 4, *, length_penalty: float | None = None) -> list[tuple[str, float]]:
         """The `n` best raw texts of a beam search, with their scores."""
@@ -133,7 +163,18 @@ class Writer:
         folder = Path(folder)
         if any((folder / name).exists() for name in FILES):
             raise ModelError(f"{folder} already holds a model's files: choose another folder")
+        wordings_of(self.model)
         save_model(self.model, folder)
+
+    def _sources(self, phrases: Phrases | None, builtin: bool) -> Sources:
+        is_english = self.config.language == "en"
+        own = read_phrases(phrases or {}, is_english=is_english)
+        return Sources(own, self._learned, is_english=is_english, builtin=builtin)
+
+    def _style(self, date_format: str, max_length: int | None = None) -> Style:
+        if date_format not in DATE_FORMATS:
+            raise unknown_name("date_format", str(date_format), DATE_FORMATS)
+        return Style(self.config.language == "en", date_format, max_length)
 
     def _search(self, beam_size: int | None, length_penalty: float | None, **options: Any) -> Search:
         return Search(

@@ -1,10 +1,11 @@
-"""Train the bundled model on WebNLG 2020 train, and put it in the package.
+"""Train the bundled model on the Almanac corpus and Rel2Text's train split, and put it in the package.
 
 python scripts/train_bundled.py runs/bundled
 """
 
 import logging
 import sys
+from pathlib import Path
 
 import torch
 
@@ -12,8 +13,12 @@ import graphwriter as gw
 from graphwriter.api import BUNDLED
 from graphwriter.models.checkpoint import save_model
 
+ALMANAC = Path(__file__).parent.parent / "datasets" / "almanac"
+
 logging.basicConfig(format="%(message)s")
 logging.getLogger("graphwriter").setLevel(logging.INFO)
-writer = gw.train("webnlg2020", epochs=12, out=sys.argv[1], resume=True)
+data = gw.read(ALMANAC / "train") + gw.read("rel2text:train")
+# It ships no learned wordings, so the built-in table decides what is said.
+writer = gw.train(data, valid=ALMANAC / "dev", learn_wordings=False, dropout=0.3, out=sys.argv[1], resume=True)
 # Half precision halves the file. Loading widens the weights again.
 save_model(writer.model, BUNDLED, dtype=torch.float16)

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import dgl
 import pytest
+from graphwriter.parsing.sketch import sketch
 
 import graphwriter as gw
 from graphwriter.errors import ModelError
 from graphwriter.models.checkpoint import FILES, FORMAT
-from graphwriter.parsing.sketch import sketch
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

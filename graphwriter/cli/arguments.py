@@ -58,6 +58,11 @@ def make_parser() -> argparse.ArgumentParser:
     )
     evaluate.add_argument("--json", action="store_true")
 
+    wordings = command("wordings", "List how each predicate is said.")
+    _add_model(wordings)
+    _add_wording(wordings)
+    wordings.add_argument("--out", metavar="FILE", help="write the wordings as JSON, to edit and give to --phrases")
+
     _add_settings(command("inspect", "Count a data set, and show an example as a model reads it."))
 
     plot = command("plot", "Draw attention, copying, a graph, or the training curves of the run in DATA.")
@@ -66,7 +71,7 @@ def make_parser() -> argparse.ArgumentParser:
     plot.add_argument("--kind", choices=("attention", "copy", "graph", "training"), default="attention")
     plot.add_argument("--index", type=int, default=1, metavar="N", help="which graph of DATA, counting from 1")
 
-    for subparser in (train, generate, evaluate, plot):
+    for subparser in (train, generate, evaluate, wordings, plot):
         subparser.add_argument("--device", help="such as cpu or cuda; default: a GPU if there is one")
     return parser
 
@@ -90,10 +95,19 @@ def _add_model(parser: "argparse._ActionsContainer") -> None:
     parser.add_argument("--model", metavar="DIR", help="default: the bundled English model")
 
 
+def _add_wording(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument("--phrases", metavar="FILE", help="JSON wordings by predicate")
+    parser.add_argument(
+        "--no-builtin-wordings", dest="builtin_wordings", action="store_false", help="do without the built-in table"
+    )
+    parser.add_argument("--date-format", choices=("day-first", "month-first", "as-typed"), help="default: day-first")
+
+
 def _add_search(parser: argparse.ArgumentParser) -> None:
     search = parser.add_argument_group("generating")
     search.add_argument("--raw", action="store_true", help="the model's own text, without the check")
-    search.add_argument("--phrases", metavar="FILE", help="JSON wordings by predicate")
+    _add_wording(search)
+    search.add_argument("--max-facts", type=int, metavar="N", help="state only the N most telling triples")
     search.add_argument("--beam-size", type=int, metavar="N")
     search.add_argument("--length-penalty", type=float, metavar="X")
     search.add_argument("--sample", action="store_true")

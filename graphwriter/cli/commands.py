@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import graphwriter as gw
-from graphwriter.codec.predicates import predicate_words
 from graphwriter.config import preset_config
 from graphwriter.data.corpora import validation_split
 from graphwriter.data.readers import read, stream
+from graphwriter.english.labels import predicate_words
 from graphwriter.errors import ConfigError, DataError
 
 _READING = ("format", "language", "entity", "labels", "keep_all")
-_SEARCH = ("raw", "phrases", "beam_size", "length_penalty", "sample", "temperature", "seed")
+_WORDING = ("phrases", "builtin_wordings", "date_format")
+_SEARCH = (*_WORDING, "raw", "max_facts", "beam_size", "length_penalty", "sample", "temperature", "seed")
+_WIDEST_COLUMN = 40
 
 
 def _given(arguments: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
@@ -41,7 +43,7 @@ def generate(arguments: Namespace) -> None:
     examples = stream(arguments.data, **_given(arguments, _READING))
     for description in writer.stream(examples, **_given(arguments, _SEARCH)):
         line = json.dumps(description.to_json(), ensure_ascii=False) if arguments.json else description.text
-        print(" ".join(line.splitlines()), flush=True)
+        print(" ".join(filter(None, line.splitlines())), flush=True)
 
 
 def evaluate(arguments: Namespace) -> None:
@@ -71,6 +73,22 @@ def _training_predicates(data: str) -> Callable[[str], bool] | None:
         return None
     known = {predicate_words(triple.predicate) for example in stream(corpus) for triple in example.triples}
     return lambda predicate: predicate_words(predicate) in known
+
+
+def wordings(arguments: Namespace) -> None:
+    from graphwriter.verbalize.listing import as_phrases
+
+    if arguments.out and Path(arguments.out).exists():
+        raise ConfigError(f"{arguments.out} exists and may hold edited wordings: choose another name")
+    writer = gw.load(arguments.model, device=arguments.device)
+    rows = writer.wordings(stream(arguments.data, **_given(arguments, _READING)), **_given(arguments, _WORDING))
+    table = [("predicate", "count", "source", "wording", "example")]
+    table += [(row.predicate, str(row.count), row.source, row.wording or "(unsaid)", row.example) for row in rows]
+    widths = [min(_WIDEST_COLUMN, max(map(len, column))) for column in zip(*table, strict=True)]
+    if arguments.out:
+        Path(arguments.out).write_text(as_phrases(rows), encoding="utf-8")
+    for cells in table:
+        print("  ".join(map(str.ljust, cells, widths)).rstrip())
 
 
 def inspect(arguments: Namespace) -> None:

@@ -6,18 +6,13 @@ from collections import Counter
 
 import numpy as np
 
-from graphwriter import english
 from graphwriter.codec.batch import Pair
 from graphwriter.codec.mentions import MentionKind, is_entity
 from graphwriter.codec.predicates import Phrase
 from graphwriter.codec.tokens import Mention, Token, plain
 from graphwriter.codec.vocabulary import UNKNOWN
 from graphwriter.data.example import Example
-
-_CLAUSE_OPENERS = english.RELATIVES - {"whose", "where"} | {"and", "it", "he", "she", "they"}
-_LONGEST_VERB_PHRASE = 5
-_BEFORE_NOUN = english.ARTICLES | {"its", "his", "her", "their", "whose", "'s", "’s"}
-_AFTER_NOUN = {"of", "for", "is", "was", "are", "were"}
+from graphwriter.english import clauses
 
 
 def with_verb_phrases(example: Example, tokens: list[Token]) -> Example | None:
@@ -32,11 +27,16 @@ def with_verb_phrases(example: Example, tokens: list[Token]) -> Example | None:
     for index, token in enumerate(tokens):
         if isinstance(token, Mention) and is_entity(token):
             between = [plain(word) for word in tokens[start:index]]
-            if objects[token.referent] == 1 and token.referent not in mentioned and start and _is_verb_phrase(between):
+            if (
+                objects[token.referent] == 1
+                and token.referent not in mentioned
+                and start
+                and clauses.is_plain_verb_phrase(between)
+            ):
                 phrases |= {(subject, token.referent): " ".join(between) for subject in mentioned}
             mentioned.add(token.referent)
             start = index + 1
-        elif plain(token) in _CLAUSE_OPENERS:
+        elif plain(token) in clauses.CLAUSE_OPENERS:
             start = index + 1
     triples = tuple(
         triple._replace(predicate=Phrase(phrase))
@@ -47,12 +47,6 @@ def with_verb_phrases(example: Example, tokens: list[Token]) -> Example | None:
     return dataclasses.replace(example, triples=triples) if triples != example.triples else None
 
 
-def _is_verb_phrase(words: list[str]) -> bool:
-    if not 0 < len(words) <= _LONGEST_VERB_PHRASE or not "".join(words).replace(" ", "").isalpha():
-        return False
-    return english.is_verb(words[0].split()[0]) and words[-1] != "the" and not set(words) <= english.FUNCTION_WORDS
-
-
 def stands_in_plain_frame(tokens: list[Token], index: int) -> bool:
     """Whether a copied predicate stands in words that would fit any other: "its X is", not "in the X of"."""
     mention = tokens[index]
@@ -61,11 +55,7 @@ def stands_in_plain_frame(tokens: list[Token], index: int) -> bool:
         return mention.kind == MentionKind.VERB
     two_before, before = (["", ""] + [plain(token) for token in tokens[max(0, index - 2) : index]])[-2:]
     after = tokens[index + 1] if index + 1 < len(tokens) else ""
-    return (
-        before in _BEFORE_NOUN
-        and two_before not in english.PREPOSITIONS - {"with"}
-        and (isinstance(after, Mention) and two_before in english.POSSESSIVES or plain(after) in _AFTER_NOUN)
-    )
+    return clauses.is_plain_noun_frame(two_before, before, plain(after), is_before_name=isinstance(after, Mention))
 
 
 def copied_nodes(pair: Pair, tokens: list[Token]) -> np.ndarray:

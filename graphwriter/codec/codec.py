@@ -12,15 +12,16 @@ from itertools import chain
 import numpy as np
 
 from graphwriter.codec.graph import Structure, build_structure
-from graphwriter.codec.lexicon import Lexicon
+from graphwriter.codec.lengths import TextLengths
 from graphwriter.codec.mentions import MentionKind, is_entity, predicate_mentions
-from graphwriter.codec.predicates import Phrase, label_of, predicate_words
+from graphwriter.codec.predicates import Phrase, label_of
 from graphwriter.codec.preprocess import PreprocessedExample, is_placeholder
 from graphwriter.codec.tokens import GLUE, Mention, Token, detokenise, ends_sentence, words
 from graphwriter.codec.vocabulary import END, PAD, UNKNOWN, Vocabulary
 from graphwriter.config import Config
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.values import ValueKind, value_kind
+from graphwriter.english.labels import predicate_words
 
 # Node kinds follow the value kinds: a forward and an inverse node for each of noun, verb phrase and
 # noun made from a verb, then the root.
@@ -39,7 +40,7 @@ class EncodedGraph:
         phrases: The source word ids of each node.
         kinds: [nodes] the kind of value or relation.
         symbols: [nodes] the entity's type or the directed predicate; PAD for neither.
-        must_copy: [nodes] whether the text is asked to copy this node.
+        must_copy: [nodes] whether the text is asked to copy this node, as it is only in training.
         pointers: [pointers, 4] node, position in the linearisation, form kind and slot.
         slots: What each copy slot writes.
         slot_words: [slots] the word that a slot shares its probability with, or PAD.
@@ -72,7 +73,7 @@ class Codec:
     words: Vocabulary = field(default_factory=Vocabulary)
     source_words: Vocabulary = field(default_factory=Vocabulary)
     symbols: Vocabulary = field(default_factory=Vocabulary)
-    lexicon: Lexicon = field(default_factory=Lexicon)
+    lengths: TextLengths = field(default_factory=TextLengths)
 
     def grown(self, all_preprocessed: Iterable[PreprocessedExample], texts: Iterable[list[Token]]) -> "Codec":
         """A codec that also knows the words, types and predicates of this training data."""
@@ -92,7 +93,7 @@ class Codec:
             self.words.grown(written, **limits),
             self.source_words.grown(source_words, **limits),
             self.symbols.grown(symbols),
-            self.lexicon,
+            self.lengths,
         )
 
     def knows(self, predicate: str) -> bool:
@@ -102,18 +103,15 @@ class Codec:
     def placeholder_ids(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.words.entries) if index > END and is_placeholder(word)}
 
-    def source(self, graph: Example | PreprocessedExample, *, force_copy: bool = False) -> EncodedGraph:
-        """Encode a graph. `force_copy` asks the text to copy every entity and every unfamiliar predicate."""
+    def source(self, graph: Example | PreprocessedExample) -> EncodedGraph:
         preprocessed = graph if isinstance(graph, PreprocessedExample) else PreprocessedExample(graph, self.config)
         example = preprocessed.example
         kinds: list[int] = [value_kind(name) for name in example.entities]
-        must_copy = [force_copy] * len(kinds)
         for triple in example.triples:
             label = label_of(triple)
             has_participle = predicate_mentions(label)[-1].kind == MentionKind.PARTICIPLE
             forward = _RELATION_KIND + 2 * label.is_verb + 4 * has_participle
             kinds += [forward, forward + 1]
-            must_copy += [force_copy and not self.knows(triple.predicate), False]
         slots, pointers = self._pointers(preprocessed)
         return EncodedGraph(
             preprocessed=preprocessed,
@@ -121,7 +119,7 @@ class Codec:
             phrases=tuple(map(self._source_ids, self._phrases(preprocessed))),
             kinds=np.array([*kinds, _ROOT_KIND]),
             symbols=np.array([self.symbols.id(symbol) if symbol else PAD for symbol in _symbols(example)]),
-            must_copy=np.array([*must_copy, False]),
+            must_copy=np.zeros(len(kinds) + 1, dtype=bool),
             pointers=np.array(pointers, dtype=np.int32).reshape(-1, 4),
             slots=slots,
             slot_words=np.array(self.words.ids(slots, absent=PAD), dtype=np.int32),
@@ -192,7 +190,7 @@ class Codec:
 
 
 def render(tokens: Sequence[Token]) -> str:
-    """Pieces as ordinary text. A predicate's words take a capital where they open a sentence."""
+    """Tokens as ordinary text. A predicate's words take a capital where they open a sentence."""
     cased = [
         token._replace(text=token.text[0].upper() + token.text[1:])
         if isinstance(token, Mention) and not is_entity(token) and (index == 0 or ends_sentence(tokens[index - 1]))
@@ -220,7 +218,7 @@ def predicate_symbol(predicate: str, direction: str = ">") -> str:
 def _symbols(example: Example) -> list[str | None]:
     symbols = [f"type {example.types[name]}" if name in example.types else None for name in example.entities]
     for _, predicate, _ in example.triples:
-        # No vocabulary holds "phrase", so a user's phrase is unfamiliar even if it spells a known predicate.
+        # No vocabulary holds "phrase", so a phrase is unfamiliar even if it spells a known predicate.
         is_phrase = isinstance(predicate, Phrase)
         symbols += ["phrase" if is_phrase else predicate_symbol(predicate, direction) for direction in "><"]
     return [*symbols, None]

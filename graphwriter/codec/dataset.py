@@ -33,7 +33,7 @@ class Dataset:
 
     Attributes:
         codec: The given codec, grown by the words of these examples if `grow` is set.
-        texts: Each reference's view and pieces.
+        texts: Each reference's example and tokens.
     """
 
     @collector_paused()

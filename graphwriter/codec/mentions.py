@@ -1,4 +1,4 @@
-"""The surface forms under which a text may name an entity or a predicate."""
+"""The mentions under which a text may name an entity or a predicate."""
 
 from collections.abc import Iterator
 from enum import IntEnum
@@ -7,14 +7,14 @@ from typing import TypeGuard
 
 import regex
 
-from graphwriter import english
-from graphwriter.codec.predicates import Label, label_of, predicate_words
+from graphwriter.codec.predicates import label_of
 from graphwriter.codec.tokens import Mention, Token
 from graphwriter.data.example import Example
-from graphwriter.data.values import NUMBER, parse_date
+from graphwriter.data.values import NUMBER
+from graphwriter.english.dates import parse_date, spell_date
+from graphwriter.english.labels import Label, noun_variants, predicate_words
 
 _BRACKETED = regex.compile(r"(.*\S)\s*\(([^()]+)\)")
-_EMPTY_HEADS = ("name", "names", "date", "year", "number", "type", "title", "code", "id", "place")
 _PLAIN_NUMBER = regex.compile(r"(-?[1-9][0-9]*|0)(\.[0-9]+)?")
 
 
@@ -51,17 +51,12 @@ def is_entity(mention: Mention) -> bool:
 
 
 def is_name(token: Token) -> TypeGuard[Mention]:
-    """Whether this piece of a text is a copied entity."""
+    """Whether this token of a text is a copied entity."""
     return isinstance(token, Mention) and token.kind < _FIRST_OF_PREDICATE
 
 
-def is_complete(mention: Mention) -> bool:
-    """Whether the form alone gives the reader the entity's whole value."""
-    return mention.kind <= MentionKind.WITHOUT_CLASS
-
-
 def graph_mentions(example: Example, *, predicates: bool = True) -> list[Mention]:
-    """Every form of a graph, entities first. A shortened name that could mean two entities is left out."""
+    """Every mention of a graph, entities first. A shortened name that could mean two entities is left out."""
     mentions = [mention for name in example.entities for mention in entity_mentions(name)]
     for triple in example.triples:
         name, _, last = triple.object.rpartition(" ")
@@ -90,7 +85,7 @@ def entity_mentions(name: str) -> tuple[Mention, ...]:
     return tuple(Mention(text, kind, name) for text, kind in kinds.items() if text.strip())
 
 
-def whole_form(name: str) -> Mention:
+def whole_mention(name: str) -> Mention:
     """The name as given, but for the brackets around a unit."""
     full, *others = entity_mentions(name)
     return next((mention for mention in others if mention.kind == MentionKind.UNIT_UNWRAPPED), full)
@@ -98,13 +93,11 @@ def whole_form(name: str) -> Mention:
 
 def _shortened(name: str) -> Iterator[tuple[str, MentionKind]]:
     if date := parse_date(name):
-        month, day, year = english.MONTHS[date.month - 1], date.day, date.year
-        ordinal = f"{day}{'th' if 4 <= day <= 20 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
-        yield f"{month} {day}, {year}", MentionKind.MONTH_DAY
-        yield f"{day} {month} {year}", MentionKind.DAY_MONTH
-        yield f"{month} {ordinal}, {year}", MentionKind.MONTH_ORDINAL
-        yield f"{ordinal} {month} {year}", MentionKind.ORDINAL_MONTH
-        yield f"{ordinal} of {month} {year}", MentionKind.ORDINAL_OF_MONTH
+        yield spell_date(date, month_first=True), MentionKind.MONTH_DAY
+        yield spell_date(date), MentionKind.DAY_MONTH
+        yield spell_date(date, month_first=True, ordinal=True), MentionKind.MONTH_ORDINAL
+        yield (ordinal := spell_date(date, ordinal=True)), MentionKind.ORDINAL_MONTH
+        yield ordinal.replace(" ", " of ", 1), MentionKind.ORDINAL_OF_MONTH
         return
     if name.endswith(")") and (bracketed := _BRACKETED.fullmatch(name)):
         name, note = bracketed.groups()
@@ -128,16 +121,8 @@ def _shortened(name: str) -> Iterator[tuple[str, MentionKind]]:
 @lru_cache(maxsize=1 << 14)
 def predicate_mentions(label: Label) -> tuple[Mention, ...]:
     kinds = {label.text: MentionKind.VERB if label.is_verb else MentionKind.NOUN}
-    parts = regex.split(r"\s*[(/]", label.text)[0].split()
-    if parts and not label.is_verb:
-        is_count = len(parts) > 1 and (parts[-1] == "count" or parts[:2] == ["number", "of"])
-        core = [part for part in parts if part not in ("count", "number", "of")] if is_count else parts
-        core = core[:-1] if len(core) > 1 and core[-1] in _EMPTY_HEADS else core
-        short = " ".join(core or parts)
-        kinds.setdefault(english.plural(short) if is_count else short, MentionKind.SHORT_NOUN)
-        kinds.setdefault(english.plural(short), MentionKind.PLURAL_NOUN)
-        if len(core) > 1 and core[-1].isalpha() and core[-1] not in english.FUNCTION_WORDS:
-            kinds.setdefault(core[-1], MentionKind.LAST_WORD)
-        if participle := next(filter(None, map(english.participle_of, reversed(core))), None):
-            kinds.setdefault(participle, MentionKind.PARTICIPLE)
+    variants = (MentionKind.SHORT_NOUN, MentionKind.PLURAL_NOUN, MentionKind.LAST_WORD, MentionKind.PARTICIPLE)
+    for text, kind in () if label.is_verb else zip(noun_variants(label.text), variants, strict=True):
+        if text:
+            kinds.setdefault(text, kind)
     return tuple(Mention(text, kind, label.text) for text, kind in kinds.items())

@@ -5,11 +5,11 @@ from functools import cached_property, lru_cache
 
 from graphwriter.codec.finder import MentionFinder
 from graphwriter.codec.mentions import MentionKind, graph_mentions
-from graphwriter.codec.predicates import predicate_words
 from graphwriter.codec.tokens import Mention, Token, tokenise
 from graphwriter.config import Config
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.values import ValueKind, value_kind
+from graphwriter.english.labels import predicate_words
 
 _UNTYPED = {
     ValueKind.NUMBER: "NUMBER",
@@ -70,12 +70,12 @@ class PreprocessedExample:
                 add(name, ";")
         return tokens[:-1] or [";"], positions
 
-    def segment(self, text: str) -> list[Token]:
-        """A text as the pieces that this model would emit for it."""
+    def segment(self, text: str, *, fuzzy: bool = True) -> list[Token]:
+        """A text as the tokens that this model would emit for it."""
         if self.config.copy == "entities":
-            return self.finder.segment(text)
+            return self.finder.segment(text, fuzzy=fuzzy)
         if self.placeholders:
-            tokens = self.finder.segment(text)
+            tokens = self.finder.segment(text, fuzzy=fuzzy)
             return [self.placeholders[token.referent] if isinstance(token, Mention) else token for token in tokens]
         return tokenise(text)
 

@@ -109,6 +109,17 @@ CORPORA = {
             "dev": "9e66a18d3aec40534378dc58e4c394aa1f4ec18217f6b44b9393d7c344c7ecd9",
         },
     ),
+    "rel2text": Corpus(
+        folder="rel2text",
+        format="rel2text",
+        benchmark="rel2text",
+        splits={split: f"{split}.json" for split in ("train", "dev", "test")},
+        url="https://raw.githubusercontent.com/kasnerz/rel2text/main/data/full/rel2text/{file}",
+        digests={
+            "train": "a6fab534f15e3a2ec48463f1684fbadf2f2a5937ad937934809777d3f06be63d",
+            "dev": "9909888fda011913874fd9e87cb4bc18a995ce43063c1808dc7ff4bef43a76e2",
+        },
+    ),
     "semeval2010": Corpus(
         folder="semeval2010",
         format="semeval",

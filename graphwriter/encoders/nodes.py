@@ -18,7 +18,7 @@ class NodeEncoder(Encoder):
         self.phrases = self.phrase_encoder()
         self.kinds = embedding(NODE_KINDS, dim, std=0.2)
         self.symbols = embedding(len(codec.symbols), dim, std=0.2)
-        self.wanted = embedding(2, dim, std=0.2) if self.config.hide_rate else None
+        self.must_copy = embedding(2, dim, std=0.2) if self.config.hide_rate else None
 
     def node_features(self, batch: Batch) -> Tensor:
         """[nodes, dim]"""
@@ -26,6 +26,6 @@ class NodeEncoder(Encoder):
         # LSTM states are small beside the embeddings.
         features = 2 * phrases.index_select(0, batch.node_phrases)
         features = features + self.kinds(batch.kinds) + self.symbols(batch.symbols)
-        if self.wanted is not None:
-            features = features + self.wanted(batch.must_copy.long())
+        if self.must_copy is not None:
+            features = features + self.must_copy(batch.must_copy.long())
         return self.dropout(features)

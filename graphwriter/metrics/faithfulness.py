@@ -7,12 +7,13 @@ from functools import lru_cache
 import regex
 import snowballstemmer
 
-from graphwriter import english
 from graphwriter.codec.finder import MentionFinder
 from graphwriter.codec.mentions import MentionKind, graph_mentions, is_name
-from graphwriter.codec.predicates import label_of, predicate_words
+from graphwriter.codec.predicates import label_of
 from graphwriter.codec.tokens import Mention, ends_sentence, fold, words
 from graphwriter.data.example import Example
+from graphwriter.english.labels import predicate_words
+from graphwriter.english.wordlists import FUNCTION_WORDS
 
 _DIGITS = regex.compile(r"\d+")
 _SPLIT_NUMBER = regex.compile(r"(?<=\d) ([.,]) (?=\d)")
@@ -58,7 +59,7 @@ def faithfulness(
             if is_known is None or not is_known(predicate):
                 content = [word for word in words(" ".join(predicate_words(predicate))) if word.isalnum()]
                 counts["new"] += 1
-                counts["named"] += all(_stem(w) in stems for w in content if w not in english.FUNCTION_WORDS)
+                counts["named"] += all(_stem(w) in stems for w in content if w not in FUNCTION_WORDS)
     ratios = {
         "entity_recall": ("found", counts["entities"]),
         "texts_with_all_entities": ("complete", len(texts)),
@@ -98,7 +99,7 @@ def _invents_name(tokens: list[str], given: set[str], name_words: set[str], *, i
         if token.isalpha() and fold(token) not in given:
             # A copied name may have ended the sentence with its own full stop.
             opens = index == 0 or ends_sentence(tokens[index - 1])
-            opens |= tokens[index - 1] == "…" and token.lower() in english.FUNCTION_WORDS
+            opens |= tokens[index - 1] == "…" and token.lower() in FUNCTION_WORDS
             if token[0].isupper() and not opens if is_cased else fold(token) in name_words:
                 return True
     return False

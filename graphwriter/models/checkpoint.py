@@ -5,7 +5,7 @@ import errno
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -16,19 +16,19 @@ import torch
 from torch import Tensor, nn
 
 from graphwriter.codec.codec import Codec
-from graphwriter.codec.lexicon import Lexicon
+from graphwriter.codec.lengths import TextLengths
+from graphwriter.codec.tokens import plain
 from graphwriter.codec.vocabulary import Vocabulary
 from graphwriter.config import Config
 from graphwriter.decoders import DECODERS
 from graphwriter.encoders import ENCODERS
 from graphwriter.errors import ConfigError, ModelError
 from graphwriter.models.copy_model import GraphWriter, new_codec
-from graphwriter.parsing.parser import Parser
 
-# Format 2 added the parser and the lexicon's senses. A model of format 1 loads with neither.
-FORMAT = 2
-CONFIG, VOCABULARY, WEIGHTS, PARSER = "config.json", "vocabulary.json", "model.safetensors", "parser.safetensors"
-FILES = (WEIGHTS, CONFIG, VOCABULARY, PARSER)
+# Formats 1 and 2 have no wordings, and keep their language among the `lexicon` of their vocabulary.
+FORMAT = 3
+CONFIG, VOCABULARY, WEIGHTS, WORDINGS = "config.json", "vocabulary.json", "model.safetensors", "wordings.jsonl"
+FILES = (WEIGHTS, CONFIG, VOCABULARY, WORDINGS)
 _VOCABULARIES = ("words", "source_words", "symbols")
 
 
@@ -69,19 +69,21 @@ def write_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, st
 def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
     """The tensors, which may share the file's memory, and the metadata."""
     with safetensors.safe_open(path, "pt") as file:
-        return {name: file.get_tensor(name) for name in file.keys()}, file.metadata()  # noqa: SIM118
+        # Formats 1 and 2 have another name for one embedding.
+        tensors = {name.replace(".wanted.", ".must_copy."): file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        return tensors, file.metadata()
 
 
 def save_model(model: GraphWriter, folder: Path, *, dtype: torch.dtype = torch.float32) -> None:
     """The weights go last. The other files do not change during a run, so the folder always loads."""
     codec = model.codec
     folder.mkdir(parents=True, exist_ok=True)
-    if parser := model.parser:
-        settings = {"words": parser.words.entries, "predicates": parser.predicates.entries, "dim": parser.dim}
-        write_tensors(folder / PARSER, _weights(parser.network, dtype), {"parser": json.dumps(settings)})
-    config = {"format": FORMAT, "parser": parser is not None, "config": dataclasses.asdict(codec.config)}
+    assert model.wordings is not None
+    lines = [json.dumps(entry, ensure_ascii=False) + "\n" for entry in model.wordings]
+    write_atomically(folder / WORDINGS, "".join(lines).encode())
+    config = {"format": FORMAT, "config": dataclasses.asdict(codec.config)}
     vocabulary = {name: getattr(codec, name).entries for name in _VOCABULARIES}
-    vocabulary["lexicon"] = dataclasses.asdict(codec.lexicon)
+    vocabulary["lengths"] = dataclasses.asdict(codec.lengths)
     write_atomically(folder / CONFIG, json.dumps(config, indent=2).encode() + b"\n")
     write_atomically(folder / VOCABULARY, json.dumps(vocabulary).encode() + b"\n")
     write_tensors(folder / WEIGHTS, _weights(model, dtype))
@@ -98,8 +100,7 @@ def load_model(folder: str | Path) -> GraphWriter:
     folder = Path(folder)
     if not folder.is_dir():
         raise ModelError(f"no model at {folder}: give the folder that training wrote (its --out)")
-    saved = _load_json(folder / CONFIG)
-    codec = _load_codec(folder, saved)
+    codec, lexicon = load_codec(folder)
     weights, _ = _load_tensors(folder / WEIGHTS)
     with torch.random.fork_rng(devices=[]):
         model = GraphWriter(codec)
@@ -107,23 +108,34 @@ def load_model(folder: str | Path) -> GraphWriter:
         model.load_state_dict(weights)
     except RuntimeError as error:
         raise ModelError(f"the weights in {folder} do not fit its {CONFIG} and {VOCABULARY}: {error}") from error
-    model.parser = load_parser(folder) if saved.get("parser") else None
+    if lexicon is None:
+        model.wordings = _load_wordings(folder / WORDINGS)
+    elif codec.config.check == "on":
+        model.wordings, model.predicate_cues = None, _predicate_cues(lexicon, codec.words)
     return model.eval()
 
 
-def load_parser(folder: Path) -> Parser:
-    weights, metadata = _load_tensors(folder / PARSER)
-    try:
-        settings = json.loads(metadata["parser"])
-        with torch.random.fork_rng(devices=[]):
-            parser = Parser(Vocabulary(settings["words"]), Vocabulary(settings["predicates"]), dim=settings["dim"])
-        parser.network.load_state_dict(weights)
-    except (KeyError, TypeError, ValueError, RuntimeError) as error:
-        raise ModelError(f"{folder / PARSER} is damaged: {type(error).__name__}: {error}") from error
-    return parser
+def _predicate_cues(lexicon: dict[str, Any], words: Vocabulary) -> dict[str, tuple[list[int], frozenset[str]]]:
+    cues = {}
+    for symbol, kinds in lexicon["value_kinds"].items():
+        ids = lexicon["neutral"] + lexicon["cues"].get(symbol, [])
+        cues[symbol.removeprefix("> ")] = kinds, frozenset(plain(words.entries[index]) for index in ids)
+    return cues
 
 
-def _load_codec(folder: Path, saved: dict[str, Any]) -> Codec:
+def _load_wordings(path: Path) -> list[Mapping[str, Any]]:
+    entries = []
+    for number, line in enumerate(_present(path).read_bytes().splitlines(), 1):
+        try:
+            entries += [json.loads(line)] if line.strip() else []
+        except ValueError as error:
+            raise ModelError(f"{path} is truncated or damaged at line {number}: {error}") from error
+    return entries
+
+
+def load_codec(folder: Path) -> tuple[Codec, dict[str, Any] | None]:
+    """The codec, and the lexicon of a model in format 1 or 2."""
+    saved = _load_json(folder / CONFIG)
     if not isinstance(saved.get("format"), int):
         raise ModelError(f"{folder / CONFIG} is not a graphwriter model's configuration")
     if saved["format"] > FORMAT:
@@ -134,7 +146,12 @@ def _load_codec(folder: Path, saved: dict[str, Any]) -> Codec:
     try:
         config = Config().replace(**saved["config"])
         parts: dict[str, Any] = {name: Vocabulary(vocabulary[name]) for name in _VOCABULARIES}
-        parts["lexicon"] = Lexicon(**vocabulary["lexicon"])
+        lexicon = vocabulary.get("lexicon")
+        lengths = lexicon or vocabulary["lengths"]
+        parts["lengths"] = TextLengths(*(lengths[field.name] for field in dataclasses.fields(TextLengths)))
+        if lexicon:
+            language = "en" if lexicon["is_english"] or not lexicon["states_triples"] else "other"
+            config = config.replace(language=language, check=lexicon["states_triples"])
     except (KeyError, TypeError, ConfigError) as error:
         raise ModelError(f"{folder} is damaged: {type(error).__name__}: {error}") from error
     for registry, name in ((ENCODERS, config.encoder), (DECODERS, config.decoder)):
@@ -143,7 +160,7 @@ def _load_codec(folder: Path, saved: dict[str, Any]) -> Codec:
                 f"{folder} uses the {registry.kind} {name!r}, which is not registered: "
                 f"run its @graphwriter.{registry.kind}s.register({name!r}) before loading"
             )
-    return dataclasses.replace(new_codec(config), **parts)
+    return dataclasses.replace(new_codec(config), **parts), lexicon
 
 
 def _present(path: Path) -> Path:

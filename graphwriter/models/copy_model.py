@@ -1,5 +1,6 @@
 """The network: an encoder, a decoder and a copy head, behind the `TextModel` interface."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import torch
@@ -16,7 +17,6 @@ from graphwriter.nn.attention import Keys, by_graph
 from graphwriter.nn.blocks import Dropout, embedding
 from graphwriter.nn.copy import CopyHead, Slots
 from graphwriter.nn.products import Linear, linear
-from graphwriter.parsing.parser import Parser
 from graphwriter.text_model import Prediction
 
 # With `track_copies`, each node tells whether it was copied, and whether its anchor was. That
@@ -51,14 +51,17 @@ class GraphWriter(nn.Module):
     """Built from a codec, which holds the settings and the vocabularies.
 
     Attributes:
-        parser: Reads checked texts back. It is learned apart, and its weights are not among this module's.
+        wordings: Those learned from the training texts, as the entries of a table. None if the model was saved in
+            format 1 or 2: `verbalize.probing` then derives them, with `predicate_cues`.
+        predicate_cues: For each predicate of such a model, its `ValueKind`s and the words that its texts may have.
     """
 
     def __init__(self, codec: Codec) -> None:
         super().__init__()
         limit_kernel_caches()
         self.codec = codec
-        self.parser: Parser | None = None
+        self.wordings: list[Mapping[str, Any]] | None = []
+        self.predicate_cues: dict[str, tuple[list[int], frozenset[str]]] = {}
         self.config = config = codec.config
         encoder = encoder_class(ENCODERS[config.encoder])
         _check_copying(encoder, codec)

@@ -1,6 +1,6 @@
 """Run a search over many graphs: batched by size, kept to writable ids, returned in input order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from graphwriter.text_model import Prediction, TextModel
 
 _BATCH_NODES = 4096
 _BATCH_ROWS = 768
-WIDEST_BEAM = 256
+_WIDEST_BEAM = 256
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,8 +34,8 @@ class Search:
     max_length: int | None = None
 
     def __post_init__(self) -> None:
-        if not 1 <= self.beam_size <= WIDEST_BEAM:
-            raise ConfigError(f"the beam size must be from 1 to {WIDEST_BEAM}, not {self.beam_size}")
+        if not 1 <= self.beam_size <= _WIDEST_BEAM:
+            raise ConfigError(f"the beam size must be from 1 to {_WIDEST_BEAM}, not {self.beam_size}")
         if not self.temperature > 0:
             raise ConfigError(f"the temperature must be above 0, not {self.temperature}")
         if self.max_length is not None and self.max_length < 1:
@@ -73,10 +73,10 @@ class Writable:
 
 def length_limit(codec: Codec, source: EncodedGraph) -> int:
     """Room for any text like the training texts. It depends on the graph alone, never on its batch."""
-    lexicon, example = codec.lexicon, source.preprocessed.example
-    if not lexicon.states_triples:
-        return lexicon.longest_text + 8
-    return int(lexicon.tokens_per_node * (len(example.entities) + len(example.triples))) + 16
+    lengths, example = codec.lengths, source.preprocessed.example
+    if not lengths.states_triples:
+        return lengths.longest_text + 8
+    return int(lengths.tokens_per_node * (len(example.entities) + len(example.triples))) + 16
 
 
 def size_batches(sources: Sequence[EncodedGraph], *, rows_per_graph: int = 1) -> Iterator[list[int]]:
@@ -92,20 +92,18 @@ def decode(
     search: Search,
     *,
     generator: torch.Generator | None = None,
-    restrict: Callable[[TextModel, Sequence[EncodedGraph]], TextModel] | None = None,
 ) -> list[list[Candidate]]:
-    """Each graph's texts, best first. `restrict` wraps the model for each batch, to constrain the search."""
+    """Each graph's texts, best first."""
     results: list[list[Candidate]] = [[] for _ in sources]
-    lexicon = model.codec.lexicon
+    lengths = model.codec.lengths
     # Nothing in a graph says when an abstract is complete, and a beam would settle for its first sentence.
-    writable: TextModel = Writable(model, min_length=1 if lexicon.states_triples else max(1, lexicon.short_text))
+    writable: TextModel = Writable(model, min_length=1 if lengths.states_triples else max(1, lengths.short_text))
     for indices in size_batches(sources, rows_per_graph=1 if search.sample else search.beam_size):
         members = [sources[index] for index in indices]
         batch = collate(model.codec, members).to(model.device)
-        writer = writable if restrict is None else restrict(writable, members)
         limits = [search.max_length or length_limit(model.codec, source) for source in members]
         with search_autocast(model.device, model.config.precision, width=model.config.dim):
-            ids, scores = _search(writer, batch, search, limits, generator)
+            ids, scores = _search(writable, batch, search, limits, generator)
         for index, limit, texts, values in zip(indices, limits, ids.tolist(), scores.tolist(), strict=True):
             results[index] = [
                 Candidate([i for i in text[:limit] if i != PAD], score)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import torch
 
-from graphwriter.codec.alignment import learn_lexicon
+from graphwriter.codec.codec import Codec
 from graphwriter.codec.dataset import Dataset
 from graphwriter.config import Config
 from graphwriter.data.example import Example
@@ -19,12 +19,14 @@ from graphwriter.metrics.overlap import overlap, recipe_for
 from graphwriter.models.copy_model import GraphWriter, new_codec
 from graphwriter.nn.blocks import adopt_rows
 from graphwriter.objectives import Objective
-from graphwriter.parsing.learning import learn_parser
-from graphwriter.parsing.parser import Parser
 from graphwriter.search.decoding import Search, decode
 from graphwriter.training.distributed import join_processes
 from graphwriter.training.run import Run, data_digest
+from graphwriter.training.settings import resolved
 from graphwriter.training.trainer import Trainer, Validator, seed_torch
+from graphwriter.verbalize.learning import learn_wordings
+from graphwriter.verbalize.probing import wordings_of
+from graphwriter.verbalize.wording import Entry
 
 logger = logging.getLogger("graphwriter")
 _HELD_OUT_SHARE = 0.05
@@ -44,24 +46,28 @@ def hold_out(examples: Sequence[Example], most: int) -> tuple[list[Example], lis
 
 
 def prepare(
-    examples: Sequence[Example], config: Config, start: GraphWriter | None = None
+    examples: Sequence[Example], config: Config, start: GraphWriter | None = None, saved: Codec | None = None
 ) -> tuple[GraphWriter, Dataset]:
-    """A model for these examples, fresh or grown from `start`, and the examples in its ids."""
-    codec = new_codec(config) if start is None else dataclasses.replace(start.codec, config=config)
-    data = Dataset(examples, codec)
-    model = GraphWriter(dataclasses.replace(data.codec, lexicon=learn_lexicon(data.codec, data.texts)))
+    """A model for these examples, fresh or grown from `start`, and the examples in its ids or in those of `saved`."""
+    config = resolved(config, examples, start.config if start else None)
+    codec = dataclasses.replace(saved or (start.codec if start else new_codec(config)), config=config)
+    data = Dataset(examples, codec, grow=saved is None)
+    lengths = codec.lengths.grown([(preprocessed.example, len(tokens)) for preprocessed, tokens in data.texts])
+    model = GraphWriter(dataclasses.replace(data.codec, lengths=lengths))
+    model.wordings = _wordings(examples, config, start)
     if start is not None:
         adopt_rows(model, start.state_dict())
     return model, data
 
 
-def parser_for(
-    model: GraphWriter, data: Dataset, start: GraphWriter | None = None, *, progress_bar: bool = False
-) -> Parser | None:
-    """Only a model that checks its text has use for one."""
-    if not model.codec.lexicon.states_triples:
-        return None
-    return learn_parser(data.texts, model.config, start.parser if start else None, progress_bar=progress_bar)
+def _wordings(examples: Sequence[Example], config: Config, start: GraphWriter | None) -> list[Entry]:
+    """Fine-tuning in the same language keeps the earlier wordings, behind the new ones."""
+    if config.check == "off" or not config.learn_wordings:
+        return []
+    learned = learn_wordings(examples, is_english=config.language == "en")
+    earlier = wordings_of(start) if start and start.config.language == config.language else []
+    relearned = [(entry["for"], entry.get("value"), entry.get("equals")) for entry in learned]
+    return learned + [each for each in earlier if (each["for"], each.get("value"), each.get("equals")) not in relearned]
 
 
 def validator(examples: Sequence[Example], most: int, extra: Validator | None) -> Validator:
@@ -105,13 +111,13 @@ def fit(
             stack.enter_context(run.claim(resume=resume))
         stack.enter_context(torch.random.fork_rng(devices=[device] if device.type == "cuda" else []))
         seed_torch(config.seed, device)
-        model, data = prepare(examples, config, start)
+        model, data = prepare(examples, config, start, run.saved_codec() if run and resume else None)
         objective.setup(model)
         if processes.rank == 0:
             size, words = sum(p.numel() for p in model.parameters()) / 1e6, len(model.codec.words)
             logger.info("%.1fM parameters, %d texts, %d words, on %s", size, len(data), words, device)
-        saved = run.saved_parser() if run else None
-        model.parser = saved or parser_for(model, data, start, progress_bar=progress_bar and processes.rank == 0)
+            settings = model.config.language, model.config.check, len(model.wordings or ())
+            logger.info("language=%s, check=%s, %d learned wordings", *settings)
         return Trainer(
             model.to(device),
             objective.to(device),

@@ -12,20 +12,20 @@ import filelock
 import safetensors
 from torch import Tensor
 
+from graphwriter.codec.codec import Codec
 from graphwriter.config import Config
 from graphwriter.data.example import Example
 from graphwriter.errors import TrainingError
 from graphwriter.models.checkpoint import (
     FILES,
-    PARSER,
-    load_parser,
+    WEIGHTS,
+    load_codec,
     read_tensors,
     save_model,
     write_atomically,
     write_tensors,
 )
 from graphwriter.models.copy_model import GraphWriter
-from graphwriter.parsing.parser import Parser
 
 RESUME, METRICS = "resume.safetensors", "metrics.jsonl"
 
@@ -98,8 +98,9 @@ class Run:
                 f"{self.folder} already holds {taken[0]}, and no {RESUME} to continue from: choose another folder"
             )
 
-    def saved_parser(self) -> Parser | None:
-        return load_parser(self.folder) if (self.folder / PARSER).exists() else None
+    def saved_codec(self) -> Codec | None:
+        """The vocabularies that the saved weights index, which another release might not make from the same data."""
+        return load_codec(self.folder)[0] if (self.folder / WEIGHTS).exists() else None
 
     def restore(self) -> tuple[dict[str, Tensor], Progress] | None:
         if not (self.folder / RESUME).exists():
@@ -114,7 +115,8 @@ class Run:
             tensors, metadata = read_tensors(path)
         except safetensors.SafetensorError as error:
             raise TrainingError(f"{path} is truncated or damaged: {error}") from error
-        before = json.loads(metadata["identity"])
+        # A setting that is newer than the run was at its default.
+        before = dataclasses.asdict(Config()) | json.loads(metadata["identity"])
         changes = [
             "other data" if name == "data" else f"{name}={before.get(name)}, not {value}"
             for name, value in self._identity.items()

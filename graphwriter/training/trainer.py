@@ -56,7 +56,7 @@ class Trainer:
         self.processes = processes or DistributedContext(generator.device)
         self.validate, self.run, self.progress_bar = validate, run, progress_bar and self.processes.rank == 0
         self.config = generator.config
-        shared = {id(part): part for part in (generator.codec, generator.parser) if part}
+        shared = {id(part): part for part in (generator.codec, generator.wordings)}
         # `to` joins each copied LSTM's weights again, as cuDNN needs them.
         self.best = copy.deepcopy(generator, shared).to(generator.device).eval()
         self.modules = nn.ModuleDict({"generator": generator, "objective": objective, "best": self.best})
@@ -106,7 +106,7 @@ class Trainer:
                     break
         self._read_losses()
         progress.seconds += time.perf_counter() - started
-        return progress.step == len(plan)
+        return progress.step >= len(plan)
 
     def _seed(self, step: int) -> int:
         return self.config.seed * 1_000_003 + step + 1

@@ -13,6 +13,7 @@ from graphwriter.data.readers.rdf.names import LABEL_PREDICATES, Names
 from graphwriter.data.readers.rdf.terms import TYPE, Statement, Term, canonical, local_name
 from graphwriter.data.readers.rdf.wikidata import INSTANCE_OF, with_precision_and_units
 from graphwriter.data.validation import make_example
+from graphwriter.english.nouns import indefinite_article
 from graphwriter.errors import DataError
 
 _BOOKKEEPING = "of bookkeeping"
@@ -136,7 +137,7 @@ def _name_all(selection: _Selection, names: Names, keep_all: bool) -> list[tuple
         subject_name = blanks.get(subject) or names.node(subject)
         if iri in (TYPE, INSTANCE_OF):
             value_name = names.kind(value)
-            predicate: str | None = "is an" if _starts_with_vowel(value_name or "") else "is a"
+            predicate: str | None = f"is {indefinite_article(value_name or '')}"
         else:
             predicate = names.predicate(iri, value)
             value_name = blanks.get(value) or names.value(value, predicate or "")
@@ -154,8 +155,3 @@ def _name_all(selection: _Selection, names: Names, keep_all: bool) -> list[tuple
 
 def _identifier(term: Term) -> str:
     return "something unnamed" if term.kind == "blank" else term.value.strip()
-
-
-def _starts_with_vowel(noun: str) -> bool:
-    noun = noun.lower()
-    return noun.startswith(tuple("aeiou")) and not noun.startswith(("uni", "use", "uti", "eu", "one"))

@@ -4,10 +4,9 @@ import html
 import re
 
 from graphwriter.data.readers.rdf.terms import RDF, XSD, Term, local_name, words
+from graphwriter.english.dates import MONTHS
 
-# Not the calendar module's names, which follow the process's locale.
-_MONTHS = "January February March April May June July August September October November December"
-_MONTH_NAMES = dict(enumerate(_MONTHS.split(), 1))
+_MONTH_NAMES = dict(enumerate(MONTHS, 1))
 _DATE_PARTS = {XSD + "gYear": 1, XSD + "gYearMonth": 2, XSD + "date": 3, XSD + "dateTime": 3}
 _DATE = re.compile(r"\+?(\d{4,9})(?:-(\d\d)(?!:))?(?:-(\d\d)(?!:))?(?:T([\d:.]+))?(Z|[+-]\d\d:\d\d)?")
 _AMOUNT = r"(?:([\d.]+){})?"

@@ -1,0 +1,69 @@
+"""Dates and amounts: recognising them as typed, and spelling them."""
+
+import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+MONTHS = "January February March April May June July August September October November December".split()
+DATE_FORMATS = ("day-first", "month-first", "as-typed")
+YEAR = regex.compile(r"1[0-9]{3}|20[0-9]{2}")
+ISO_DATE = regex.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
+_MONTH = rf"(?P<month>{'|'.join(f'{month[:3]}(?:{month[3:]})?' for month in MONTHS)})\.?"
+_DAY = r"(?P<day>[0-9][0-9]?)(?:st|nd|rd|th)?"
+WRITTEN_DATE = regex.compile(rf"(?:{_DAY} {_MONTH}|{_MONTH} {_DAY})(?:,? (?P<year>[0-9]{{4}}))?")
+_MIDNIGHT = regex.compile(r"^\+|[T ]00:00:00(?:\.0+)?(?:Z|\+00:00)?$")
+_MONTH_OF_YEAR = regex.compile(rf"{_MONTH},? (?P<year>[0-9]{{4}})")
+# "2011-12" may be a season, so it stays as typed.
+_PERIOD = regex.compile(r"(?P<year>[0-9]{4})-(?:0[1-9]|1[0-2])|[0-9]{1,4} (?:BCE?|AD|CE)|AD [0-9]{1,4}")
+# Which number is the day is unknown, so it stays as typed.
+_NUMERIC_DATE = regex.compile(r"[0-3]?[0-9]([-/.])[0-3]?[0-9]\1(?P<year>[0-9]{4})")
+_LONG_NUMBER = regex.compile(r"^([-+−]?\p{Sc}?)([1-9][0-9]{4,})(?=(?:\.[0-9]+)?(?: |$))")
+
+
+class Date(NamedTuple):
+    """year: 0 if it is not given or is of another era. exact: The day, where it is beyond doubt."""
+
+    year: int
+    is_day: bool
+    exact: datetime.date | None = None
+
+
+def parse_date(text: str) -> datetime.date | None:
+    """The date, if its order of day and month is beyond doubt: ISO, or with the month in words."""
+    if iso := ISO_DATE.fullmatch(text):
+        year, month, day = map(int, iso.groups())
+    elif (written := WRITTEN_DATE.fullmatch(text)) and written["year"]:
+        month = 1 + [month[:3] for month in MONTHS].index(written["month"][:3])
+        year, day = int(written["year"]), int(written["day"])
+    else:
+        return None
+    try:
+        return datetime.date(year, month, day)
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=1 << 14)
+def read_date(text: str) -> Date | None:
+    """A day, a month or a year."""
+    if exact := parse_date(_MIDNIGHT.sub("", text)):
+        return Date(exact.year, True, exact)
+    if YEAR.fullmatch(text):
+        return Date(int(text), False)
+    for pattern, is_day in ((WRITTEN_DATE, True), (_NUMERIC_DATE, True), (_MONTH_OF_YEAR, False), (_PERIOD, False)):
+        if match := pattern.fullmatch(text):
+            return Date(int(match["year"] or 0), is_day)
+    return None
+
+
+def spell_date(date: datetime.date, *, month_first: bool = False, ordinal: bool = False) -> str:
+    suffix = "th" if 4 <= date.day <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(date.day % 10, "th")
+    month, day = MONTHS[date.month - 1], f"{date.day}{suffix * ordinal}"
+    return f"{month} {day}, {date.year}" if month_first else f"{day} {month} {date.year}"
+
+
+def group_digits(amount: str) -> str:
+    """Thousands separators in an amount of five or more digits."""
+    return _LONG_NUMBER.sub(lambda match: f"{match[1]}{int(match[2]):,}", amount)

@@ -1,0 +1,208 @@
+"""Wordings made from a label's own words, in the frames that its morphology allows."""
+
+import regex
+
+from graphwriter.english import nouns
+from graphwriter.english.dictionary import is_form, is_word, lemmas, verb
+from graphwriter.english.labels import (
+    Value,
+    counted_noun,
+    is_present_verb,
+    main_word,
+    noun_variants,
+    predicate_words,
+    read_label,
+    verb_phrase,
+)
+from graphwriter.english.verbs import is_negative, is_past, is_verb_phrase
+from graphwriter.english.wordlists import ARTICLES, AUXILIARIES, BE, HAVE, PREPOSITIONS, tagged
+
+_PLAIN_LABEL = regex.compile(r"(?=.*\p{Latin})[\p{Latin}\d ()/.,'’&%+#–-]+")
+_UNIT = regex.compile(r"(.+?) \((?:in )?([^()]+)\)")
+_LONGEST_LABEL = 10
+_VALUES: dict[str, Value] = {"day": "day", "year": "year", "count": "number"}
+
+
+def label_words(label: str) -> list[str]:
+    """As `predicate_words`, but a name in a spaced label keeps its capitals: "Hong Kong film rating"."""
+    words, typed = list(predicate_words(label)), label.split(" ")
+    if len(typed) != len(words) or len(words) == 1 or label.isupper() or label[0].islower():
+        return words
+    is_title = all(word[0].isupper() for word in typed if word not in PREPOSITIONS | ARTICLES)
+    return [
+        word if is_word(word) and (is_title or not (index or typed[1][0].isupper())) else own
+        for index, (word, own) in enumerate(zip(words, typed, strict=True))
+    ]
+
+
+def flag_frame(words: list[str], *, is_spelt_out: bool) -> str | None:
+    """The verb phrase that a true value states. A value such as 0 or F is a flag only under a label such as "is open"."""
+    first, last, phrase = words[0], words[-1], " ".join(words)
+    if last in PREPOSITIONS | ARTICLES or not _PLAIN_LABEL.fullmatch(phrase):
+        return None
+    rest = " ".join(words[1:])
+    if first in AUXILIARIES and rest:
+        is_noun = first in BE and nouns.class_of(rest) and not lemmas(last, "adj")
+        return f"{first} {nouns.with_article(rest) if is_noun else rest}"
+    if not is_spelt_out:
+        return None
+    if (first in HAVE or is_present_verb(first)) and rest:
+        return f"{first} {nouns.with_article(rest) if nouns.is_countable(rest) else rest}"
+    is_participle = not rest and last in tagged("verbs")["state"] | tagged("verbs")["event"]
+    is_adjective = lemmas(last, "adj") and not lemmas(last, "noun") and not (rest and is_form(last, "participle"))
+    return f"is {phrase}" if is_participle or is_adjective else None
+
+
+def frames(words: list[str], kind: str) -> list[str]:
+    """Wordings for a value of this kind, best first. None unless the label can be read in just one way."""
+    value, is_amount = _VALUES.get(kind, "other"), kind in ("count", "amount")
+    if kind == "flag" or len(words) > _LONGEST_LABEL or not _PLAIN_LABEL.fullmatch(" ".join(words)):
+        return []
+    text, is_verb = read_label(tuple(words), value)
+    if is_verb:
+        return _verb_frames(text.split(" "), words, value)
+    if phrase := _verb_with_noun(words, value):
+        return [phrase]
+    return _noun_frames(text.split(" "), value, is_amount)
+
+
+def names_amount(words: list[str]) -> bool:
+    """Whether a number under this label is surely an amount, and no year or code."""
+    is_counted = counted_noun(words) is not None or "total" in words
+    return is_counted or (nouns.is_plural(" ".join(words)) and not names_code(words))
+
+
+def names_time(words: list[str]) -> bool:
+    return not {"date", "year"}.isdisjoint(words) and "per" not in words
+
+
+def names_code(words: list[str]) -> bool:
+    return words[-1].lower() in tagged("labels")["code"]
+
+
+def equivalent_labels(label: str) -> list[tuple[str, bool]]:
+    """Shorter labels that say the same, each with whether it is a noun: "capital" for "has capitals"."""
+    first, _, rest = label.partition(" ")
+    if first == "is" and rest:
+        return [(rest, False)] if rest.rpartition(" ")[2] in PREPOSITIONS else []
+    text, is_verb = read_label(tuple(label.split(" ")), "other")
+    if is_verb or first == "had" or (text == label and is_form(text, "present") and not _is_noun_first(text)):
+        return []
+    # "has friends" is not the verb "friends", nor "has completed" the bare "completed".
+    is_noun = text == label or not is_verb_phrase(text) or _is_noun_first(text)
+    others = [text] * is_noun + [nouns.singular(text)] * is_noun
+    return [(other, True) for other in dict.fromkeys(others) if other != label]
+
+
+def is_state(phrase: str) -> bool:
+    return phrase.startswith("is ")
+
+
+def _verb_frames(phrase: list[str], words: list[str], value: Value) -> list[str]:
+    head, last = main_word(words), phrase[-1]
+    if last in ("a", "an"):
+        return [" ".join([*phrase[:-1], "{a:o}"])]
+    if last in ("in", "on", "at") and (value == "day" or (value == "year" and last != "at")):
+        phrase = [*phrase[:-1], "{when:o}"]
+    if words == [head] and head in tagged("verbs")["state"] and lemmas(head, "adj") and value == "other":
+        return []  # "related", "located"
+    noun = " ".join(phrase[1:-1])
+    has_bare_noun = bool(noun) and last in PREPOSITIONS and _is_noun_phrase(phrase[1:-1])
+    if has_bare_noun and noun not in tagged("labels")["bare"]:
+        if phrase[0] not in BE:
+            phrase = [phrase[0], f"the {noun}" if last == "of" else nouns.with_article(noun), last]
+        elif not lemmas(phrase[-2], "adj") or nouns.class_of(noun):
+            # A "spokesperson for" is one, but a "head office in" is something that the subject has.
+            if words[0] not in BE and last not in ("for", "to") and nouns.class_of(noun) != "person":
+                return []
+            phrase = [phrase[0], nouns.with_article(noun), last]
+    elif phrase[0] in BE and len(phrase) > 1 and last not in PREPOSITIONS | {"{when:o}"}:
+        return list(filter(None, [_with_named_value(phrase, value)]))
+    elif phrase[0] in BE and words[0] not in BE and len(words) > 2 and _is_noun_phrase(words[:1]) and last != "of":
+        return [] if is_form(words[-2], "participle") else [" ".join(phrase)]  # "discipline competed in"
+    elif phrase[0] not in HAVE and last not in PREPOSITIONS | {"{when:o}", head}:
+        return list(filter(None, [_with_named_value(phrase, value)]))
+    return [" ".join(phrase)]
+
+
+def _is_noun_phrase(words: list[str]) -> bool:
+    is_noun = bool(lemmas(words[-1], "noun")) or not is_word(words[-1])
+    is_verbal = is_form(words[-1], "participle") and not is_form(words[-1], "base")
+    return is_noun and not is_verbal and (PREPOSITIONS | ARTICLES | {"not", "been"}).isdisjoint(words)
+
+
+def _with_named_value(phrase: list[str], value: Value) -> str | None:
+    """ "is located on astronomical body" names its value's class: "is located on the astronomical body Mars"."""
+    start = max((i + 1 for i, word in enumerate(phrase) if word in PREPOSITIONS | ARTICLES), default=0)
+    if not start and phrase[0] in AUXILIARIES:
+        # "is called" and "can eat" lead to their value, but "is author" does not.
+        return " ".join(phrase) if verb(phrase[-1]) and not (phrase[0] in BE and _is_noun_phrase(phrase[1:])) else None
+    start = start or phrase.index(main_word(phrase)) + 1 + (phrase[0] in HAVE)
+    lead, noun = [word for word in phrase[:start] if word not in ARTICLES], phrase[start:]
+    if not noun or not _is_noun_phrase(noun):
+        return " ".join(phrase)
+    if value in ("day", "year") and lead[-1] in ("in", "on", "at") and noun[-1] in tagged("labels")["time"]:
+        return " ".join([*lead[:-1], "{when:o}"])
+    if value in ("day", "year"):
+        return " ".join([*phrase, "{when:o}"]) if is_past(" ".join(phrase)) and lead[-1] in PREPOSITIONS else None
+    return None if value == "number" else " ".join([*lead, "the", nouns.singular(" ".join(noun))])
+
+
+def _verb_with_noun(words: list[str], value: Value) -> str | None:
+    """For a label that has a verb and ends in a noun: "serves cuisine", "used in war", "enacted date"."""
+    head, lists = main_word(words), tagged("verbs")
+    rest = words[words.index(head) + 1 :]
+    if not rest or rest[0] == "of":
+        return None
+    if value in ("day", "year") and len(words) == 2:
+        for event, time in (words, words[::-1]):
+            event = noun_variants(event)[3] if noun_variants(event)[3] in tagged("labels")["dated"] else event
+            if event and time in tagged("labels")["time"] and event in tagged("labels")["dated"] | lists["event"]:
+                return " ".join([*(verb_phrase([event, "in"], value) or [])[:-1], "{when:o}"])
+    is_perfect = head in HAVE and is_form(rest[0], "participle") and rest[0] not in lists["state"] | lists["event"]
+    if (is_perfect and not lemmas(rest[0], "adj")) or (head not in HAVE and is_present_verb(head)):
+        return _with_named_value(words, value)
+    end = words.index(head) + 2
+    if rest[0] in PREPOSITIONS and len(rest) > 1 and not lemmas(head, "noun") and is_word(head):
+        lead = verb_phrase(words[:end], value)
+        return lead and _with_named_value([*lead, *words[end:]], value) or None
+    is_active = is_form(head, "past") and not is_form(head, "participle") and not lemmas(head, "noun")
+    return _with_named_value(words, value) if is_active else None
+
+
+def _noun_frames(words: list[str], value: Value, is_amount: bool) -> list[str]:
+    noun, last = " ".join(words), words[-1]
+    if words[-2:] == ["as", "of"] and len(words) > 2:
+        return [f"the {' '.join(words[:-2])} of {{s}} is given as of {{o}}"]
+    head = nouns.head(noun)
+    is_noun = lemmas(head, "noun") or not is_word(head) or is_form(head, "gerund")
+    if not is_noun or {words[0], last} & PREPOSITIONS or AUXILIARIES.intersection(words) or is_negative(noun):
+        return []
+    if (unit := _UNIT.fullmatch(noun)) and value in ("number", "year") and _is_unit(unit[2]):
+        return [f"has {nouns.with_article(unit[1])} of {{o}} {unit[2]}"]
+    if (
+        value in ("number", "year")
+        and names_amount(words)
+        and (counted := counted_noun(words) or nouns.is_plural(noun))
+    ):
+        things = noun if counted is True else counted
+        return [f"has {{o}} {things}", f"the number of {things}"]
+    if len(words) == 1 and is_form(noun, "present") and not _is_noun_first(noun):
+        return []  # "The guards of A are B" and "A guards B" are opposites.
+    if len(words) > 1 and head != last and words[-2] == head and is_form(last, "participle") and value == "other":
+        return [f"the {noun} by {{s}} {'are' if nouns.is_plural(noun) else 'is'} {{o}}"]
+    is_measured = is_amount and not nouns.is_plural(noun) and not {"of", "("} & {*words, *noun}
+    return [f"has {nouns.indefinite_article(noun)} {noun} of", f"the {noun}"] if is_measured else [f"the {noun}"]
+
+
+def _is_noun_first(word: str) -> bool:
+    return nouns.singular(word) in tagged("verbs")["noun"] or nouns.class_of(nouns.singular(word)) is not None
+
+
+def _is_unit(text: str) -> bool:
+    return all({word, nouns.singular(word)} & tagged("nouns")["unit"] for word in text.split(" "))
+
+
+def is_verb_template(template: str) -> bool:
+    """Whether it is a subject and a verb phrase, which can share a subject with another."""
+    return template.startswith("{s} ") and template.count("{s}") == 1 and is_verb_phrase(template[4:])

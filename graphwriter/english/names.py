@@ -1,0 +1,105 @@
+"""What a name's own spelling shows: its article, number, class and short form."""
+
+from functools import lru_cache
+
+import regex
+
+from graphwriter.english import nouns
+from graphwriter.english.wordlists import PREPOSITIONS, tagged
+
+# "Mira_Holt", but not "typing_extensions", "MAX_SIZE", "Report_v2.pdf" or "GO_0008150".
+_WIKI_NAME = regex.compile(r"(?=.*\p{Ll}{2}|.*\p{Lu}\.)(?!.*(?:://|@|__|\.\p{Ll}{2,4}$))['.(]?[\p{Lu}\d]\S*_\S*[^\s_]")
+_SNAKE_WORDS = regex.compile(r"[a-z]+(?:[-_][a-z]+)*")
+_QUALIFIED = regex.compile(r"(.*\S) \(([^()]+)\)")
+_PERSONAL = regex.compile(r"(\S+) (?:\p{Lu}\. ?)*((?:O'|Ma?c)?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?)")
+_PLAIN_START = regex.compile(r"[a-z]+(?:[ ,]|-[a-z]|'s|$)")
+
+
+def without_underscores(name: str, *, is_concept: bool = False) -> str:
+    """Underscores become spaces in a wiki's page title, and in the lower-case name of a concept."""
+    if "_" in name and (_WIKI_NAME.fullmatch(name) or (is_concept and _SNAKE_WORDS.fullmatch(name))):
+        return name.replace("_", " ")
+    return name
+
+
+def split_qualifier(name: str) -> tuple[str, str]:
+    """ "Mercury (planet)" as "Mercury" and "planet", if the brackets name a class of thing. Else the name and ""."""
+    match = _QUALIFIED.fullmatch(name) if name.endswith(")") else None
+    is_class = match and match[2].rpartition(" ")[2].islower() and nouns.class_of(match[2]) and "," not in match[2]
+    return (match[1], match[2]) if match and is_class and not has_preposition(match[2]) else (name, "")
+
+
+def _core(name: str) -> list[str]:
+    return name.partition(" (")[0].partition(", ")[0].split(" ")
+
+
+def _head(words: list[str]) -> tuple[str, bool]:
+    """The head word, and whether "of" or "for" follows it."""
+    index = next((i for i, word in enumerate(words) if i and word in PREPOSITIONS), len(words))
+    return words[index - 1], words[index : index + 1] in (["of"], ["for"])
+
+
+def takes_the(name: str) -> bool:
+    words, lists = _core(name), tagged("names")
+    head, has_of = _head(words)
+    if words[0].lower() in ("the", "a", "an") or words[0].endswith("'s") or ": " in name:
+        return False
+    if " ".join(words) in lists["the name"] or (has_of and head in lists["the of"]):
+        return True
+    # "Sumatran rhinoceros" and "1998 general election" are a common noun with a name before it.
+    is_described = not name.islower() and head.islower() and nouns.class_of(head) in ("event", "team")
+    return len(words) > 1 and (head in lists["the"] or is_described)
+
+
+def is_plural(name: str) -> bool:
+    words = _core(name)
+    if name.islower():
+        return nouns.is_plural(name) and nouns.is_countable(nouns.singular(name))
+    return _head(words)[0] in tagged("names")["plural"]
+
+
+def given_name_gender(name: str) -> str | None:
+    """ "male", "female" or "either" if the name opens with a known given name. It is never stated."""
+    first = name.partition(" ")[0]
+    return next((gender for gender, names in tagged("given-names").items() if first in names), None)
+
+
+def surname(name: str) -> str | None:
+    """The second of two words after a known given name, initials apart."""
+    match = _PERSONAL.fullmatch(name)
+    return match[2] if match and given_name_gender(match[1]) and not given_name_gender(match[2]) else None
+
+
+def without_region(name: str) -> str | None:
+    """ "Buffalo" for "Buffalo, New York"."""
+    place, _, region = name.partition(", ")
+    return place if place.istitle() and region.istitle() and not any(map(str.isdigit, name)) else None
+
+
+@lru_cache(maxsize=1 << 14)
+def likely_class(name: str) -> str | None:
+    words, lists = _core(name), tagged("names")
+    if name in lists["country"]:
+        return "country"
+    head, is_given = _head(words)[0], given_name_gender(name) is not None
+    if is_given and len(words) == 2 and head not in lists["thing"]:
+        # "Ann Church" and "Victoria Station" look alike.
+        return None if nouns.class_of(head) or head in lists["the"] or not head.istitle() else "person"
+    if head[:1].isdigit() and len(words) > 1:
+        return nouns.class_of(words[-2]) or "thing"
+    if name.islower():
+        return nouns.class_of(name)
+    if len(words) > 1 and head in lists["thing"] or " ".join(words) in lists["the name"]:
+        return "thing"
+    # A title's words say nothing of its class: "Animal Farm" is no place, and "Taxi Driver" no person.
+    is_thing = len(words) > 2 - (not is_given) and nouns.class_of(head) not in (None, "person")
+    return "thing" if is_thing else None
+
+
+def has_preposition(name: str) -> bool:
+    return not PREPOSITIONS.isdisjoint(name.split(" "))
+
+
+def capitalised(text: str) -> str:
+    """For the start of a sentence. A name such as "iPhone", "p53" or "typing_extensions" stays as it is."""
+    return text[0].upper() + text[1:] if _PLAIN_START.match(text) else text

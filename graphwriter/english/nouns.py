@@ -1,0 +1,139 @@
+"""Noun phrases: their head, number, article and class."""
+
+from functools import cache, lru_cache
+
+import regex
+
+from graphwriter.english.dictionary import is_form, is_word, lemmas, plurals, with_s
+from graphwriter.english.wordlists import ARTICLES, PREPOSITIONS, tagged
+
+# Each class of entity, with the class that it belongs to.
+CLASSES: dict[str, str | None] = {
+    **dict.fromkeys(("person", "thing")),
+    **dict.fromkeys(("place", "organisation", "work", "product", "event", "species", "concept"), "thing"),
+    **dict.fromkeys(("country", "building"), "place"),
+    **dict.fromkeys(("team", "band", "school"), "organisation"),
+    **dict.fromkeys(("film", "book", "music", "software"), "work"),
+    **dict.fromkeys(("food", "vehicle"), "product"),
+}
+_COUNTED_CLASSES = ("person", "species", "vehicle", "building", "place", "product", "organisation")
+# Eight, eleven and eighteen, alone or as thousands or hundreds: "an 11,000", "an 1850".
+_VOWEL_NUMBER = regex.compile(r"8|1[18](?:\d\d|(?:\d{3})*)(?!\d)")
+
+
+def _head_index(words: list[str]) -> int:
+    index = next((i - 1 for i, word in enumerate(words) if i and (word in PREPOSITIONS or word[:1] == "(")), None)
+    index = len(words) - 1 if index is None else index
+    return index - (index > 0 and is_form(words[index], "participle") and not plurals(words[index]))
+
+
+def head(phrase: str) -> str:
+    """ "effect" in "side effect", "place" in "place of birth", "city" in "city served"."""
+    words = phrase.split(" ")
+    return words[_head_index(words)]
+
+
+def is_noun_phrase(phrase: str) -> bool:
+    """Whether it can follow "the": "side effect" can, but not "similar", "based" or "north"."""
+    word = head(phrase).lower()
+    is_noun = bool(lemmas(word, "noun")) or not is_word(word)
+    is_verbal = is_form(word, "participle") and not plurals(word)
+    return (
+        is_noun
+        and not is_verbal
+        and phrase not in tagged("labels")["bare"]
+        and phrase.split(" ")[0] not in PREPOSITIONS
+    )
+
+
+def _with_head(phrase: str, word: str) -> str:
+    words = phrase.split(" ")
+    words[_head_index(words)] = word
+    return " ".join(words)
+
+
+def is_plural(phrase: str) -> bool:
+    word = head(phrase)
+    if bases := lemmas(word, "noun"):
+        return word == "people" or (word not in bases and word not in tagged("nouns")["mass"])
+    return len(word) > 3 and word.islower() and word.endswith("s") and not word.endswith(("ss", "us", "is", "ics"))
+
+
+@lru_cache(maxsize=1 << 14)
+def plural(phrase: str) -> str:
+    word = head(phrase)
+    if is_plural(phrase) or not (word.isalpha() and word.isascii() and len(word) > 1):
+        return phrase
+    regular = word if is_form(word, "participle") else word + "s" if word.isupper() else with_s(word)
+    return _with_head(phrase, "people" if word == "person" else next(iter(plurals(word)), regular))
+
+
+def singular(phrase: str) -> str:
+    if not is_plural(phrase):
+        return phrase
+    word = head(phrase)
+    return _with_head(phrase, "person" if word == "people" else next(iter(lemmas(word, "noun")), word[:-1]))
+
+
+def is_mass(phrase: str) -> bool:
+    return head(phrase) in tagged("nouns")["mass"]
+
+
+def is_countable(phrase: str) -> bool:
+    """Whether it surely needs an article in the singular, as "dog" does and "asthma" does not."""
+    word = head(phrase)
+    is_sure = class_of(phrase) in _COUNTED_CLASSES or (bool(plurals(word)) and word not in plurals(word))
+    return is_sure and not is_plural(phrase) and not is_mass(phrase)
+
+
+def indefinite_article(phrase: str) -> str:
+    """By sound: "an SSL connection", "a urologist", "an honorary consul", "an 18-hole course"."""
+    word = next(iter(regex.findall(r"\p{L}+|\d+", phrase[:40].replace(",", ""))), "-")
+    sounds = tagged("sounds")
+    if word[0].isdigit():
+        return "an" if _VOWEL_NUMBER.match(word) else "a"
+    is_said_as_word = word.lower() in map(str.lower, sounds["word"]) or (len(word) > 3 and is_word(word.lower()))
+    if len(word) == 1 or (word[1].isupper() and not is_said_as_word):
+        return "an" if word[0].upper() in "AEFHILMNORSX" else "a"
+    word = word.lower()
+    for start in (word[:size] for size in range(len(word), 1, -1)):
+        if start in sounds["vowel"] or start in sounds["consonant"]:
+            return "an" if start in sounds["vowel"] else "a"
+    return "an" if word[0] in "aeiouàáâäåéèêíîóôöøú" else "a"
+
+
+def with_article(phrase: str) -> str:
+    """With "a" or "an", unless it is plural or uncountable or has an article."""
+    if phrase.partition(" ")[0].lower() in ARTICLES or is_plural(phrase) or is_mass(phrase):
+        return phrase
+    return f"{indefinite_article(phrase)} {phrase}"
+
+
+def as_common_noun(phrase: str) -> str:
+    """ "Test pilot" as "test pilot". A word that the dictionary also has with a capital keeps it: "Polish"."""
+    words = phrase.split(" ")
+    capitals = [word for word in words if word != word.lower()]
+    is_common = all(word.istitle() and is_word(word.lower()) and not is_word(word) for word in capitals)
+    return phrase.lower() if is_common and capitals in (words[:1], words) else phrase
+
+
+@cache
+def _classes() -> dict[str, str]:
+    return {noun: name for name, nouns in tagged("nouns").items() if name in CLASSES for noun in nouns}
+
+
+def class_of(phrase: str) -> str | None:
+    """The class of whatever is called this: "place" for "big city"."""
+    word = head(phrase.lower())
+    return _classes().get(word) or _classes().get(word.rpartition("-")[2])
+
+
+def lineage(name: str | None) -> list[str]:
+    """A class and all that it belongs to."""
+    return [name, *lineage(CLASSES[name])] if name in CLASSES else []
+
+
+def says_ended(type_name: str) -> bool:
+    """Whether whatever has this type is no more: a "historical country", but not a "historical novel"."""
+    is_marked = type_name.lower().partition(" ")[0] in tagged("nouns")["ended"]
+    return is_marked and not {"place", "organisation", "species"}.isdisjoint(lineage(class_of(type_name)))

@@ -1,0 +1,166 @@
+"""The words and punctuation that join clauses. `verbalize.grammar` decides when each is safe."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from graphwriter.english import names, nouns, verbs
+from graphwriter.english.dictionary import lemmas
+from graphwriter.english.wordlists import ARTICLES, BE, FUNCTION_WORDS, POSSESSIVES, PREPOSITIONS, PRONOUNS, RELATIVES
+
+# Closes an aside: a comma inside a sentence, and nothing at its end. No name holds this character.
+SOFT_COMMA = "\0"
+LAST_RESORT = 'the "{label}" entry for {s} is {o}'
+WHOSE, WHERE = "whose", "where the"
+_PRONOUNS = {"male": ("he", "his"), "female": ("she", "her"), "thing": ("it", "its"), "things": ("they", "their")}
+
+
+def join_list(items: Sequence[str], *, negative: bool = False) -> str:
+    """Semicolons part items that hold commas, and a comma sets off the last where items hold "and"."""
+    *others, last = [item.removesuffix(SOFT_COMMA) for item in items[:-1]] + [items[-1]]
+    if not others:
+        return last
+    word = "or" if negative else "and"
+    if any(", " in item for item in items):
+        return f"{'; '.join(others)}; {word} {last}"
+    comma = "," * any(" and " in item or " or " in item for item in items)
+    return f"{', '.join(others)}{comma} {word} {last}"
+
+
+def join_clauses(clauses: Sequence[str], *, is_heavy: bool) -> str:
+    """`is_heavy` asks for a comma before the last, as after a list."""
+    *others, last = clauses
+    return f"{', '.join(others)}{',' * is_heavy} and {last}" if others else last
+
+
+def pronoun(kind: str, *, possessive: bool = False) -> str:
+    """For "male", "female", "thing" or "things"."""
+    return _PRONOUNS[kind][possessive]
+
+
+def relative_pronoun(*, is_person: bool) -> str:
+    return "who" if is_person else "which"
+
+
+def definite(noun: str) -> str:
+    return f"the {noun}"
+
+
+def possessive(name: str) -> str:
+    return f"{name}'s"
+
+
+def takes_possessive(name: str) -> bool:
+    return name[-1].isalnum() and name.count(" ") < 4 and "," not in name and "'s" not in name and name[-1] != "s"
+
+
+def noun_parts(noun: str, *, several: bool, is_single: bool, is_past: bool, is_ever: bool) -> tuple[str, str]:
+    """The noun and the verb of "its capital is" or "its ingredients include"."""
+    if several or not is_single:
+        return nouns.plural(noun), "included" if is_past else "have included" if several and is_ever else "include"
+    verb = "was" if is_past else "is"
+    return noun, verbs.in_plural(verb) if nouns.is_plural(noun) else verb
+
+
+def noun_of(noun: str, owner: str) -> str:
+    return f"the {noun} {'for' if ' of ' in noun and names.has_preposition(owner) else 'of'} {owner}"
+
+
+def value_first(value: str, noun: str, owner: str, is_single: bool, is_plural: bool, is_past: bool) -> str:
+    """ "Turin is the capital of Savoy", or "Oats are an ingredient of muesli"."""
+    verb, phrase = "was" if is_past else "is", noun_of(noun, owner)
+    phrase = phrase if is_single else nouns.with_article(noun) + phrase.removeprefix(f"the {noun}")
+    return f"{value} {verbs.in_plural(verb) if is_plural else verb} {phrase}"
+
+
+def is_pronoun(word: str | None) -> bool:
+    return word in PRONOUNS or word in POSSESSIVES
+
+
+def is_containment(phrase: Sequence[str]) -> bool:
+    """Whether a template's phrase says only that its subject is inside its value."""
+    return phrase[1] in ("in ", ", ") and not phrase[3]
+
+
+def attached(clause: str, phrase: str) -> str:
+    """A phrase that opens with a comma is closed by one."""
+    return clause + phrase + SOFT_COMMA if phrase.startswith(",") else f"{clause} {phrase}"
+
+
+def with_prepositions(dates: list[str], are_days: list[bool]) -> list[str]:
+    """ "in 1920", "on 3 May 1920". A list repeats its preposition only where that changes."""
+    return [
+        date if index and is_day == are_days[index - 1] else f"{'on' if is_day else 'in'} {date}"
+        for index, (date, is_day) in enumerate(zip(dates, are_days, strict=True))
+    ]
+
+
+def with_articles(items: list[str], after: str, *, are_one: bool) -> list[str]:
+    """`are_one` tells that the items name one thing, which needs one article: "a physicist and chemist"."""
+    if after[1:2].isalpha() and after.split()[0] not in FUNCTION_WORDS:
+        return [f"{nouns.indefinite_article(items[0])} {items[0]}", *items[1:]]
+    marked = list(map(nouns.with_article, items))
+    return [marked[0], *items[1:]] if are_one and marked[0] != items[0] else marked
+
+
+def is_relative(clause: str) -> bool:
+    return clause.partition(" ")[0] in RELATIVES
+
+
+def reduced(clause: str) -> str:
+    """ "born in Oslo" for "who was born in Oslo". It is plain whose it is only straight after a subject."""
+    pronoun, _, phrase = clause.partition(" ")
+    is_passive = pronoun in ("who", "which") and verbs.is_passive(phrase) and phrase.split(" ")[0] in BE
+    return phrase.partition(" ")[2] if is_passive else clause
+
+
+def apposition(phrase: str) -> str | None:
+    """ "a surgeon" for "is a surgeon"."""
+    verb, article, *_ = [*phrase.split(" "), ""]
+    return phrase.partition(" ")[2] if verb == "is" and article in ("a", "an") else None
+
+
+@lru_cache(maxsize=1 << 14)
+def allows_article(before: str, after: str) -> bool:
+    """Whether a name between these words can take "the". It cannot in "the river {o}" or "serves {o} food"."""
+    previous, following = ["", *before.split()][-1], [*after.split(), ""][0]
+    is_modifier = following.isalpha() and following not in FUNCTION_WORDS and not verbs.is_finite(following)
+    is_labelled = previous not in PREPOSITIONS and not ARTICLES.isdisjoint(before.split()[-3:])
+    return not is_modifier and not is_labelled
+
+
+def allows_article_at(template: str) -> bool:
+    """As `allows_article`, for the subject of a whole clause."""
+    before, _, after = template.partition("{s}")
+    return allows_article(before, after)
+
+
+def fit_around(before: str, value: str, after: str, *, is_list: bool) -> str:
+    """Put a value between a wording's words, with nothing said twice and the noun beside it in its number."""
+    lead, tail, said = before.split(" "), after.split(" "), value.lower().split(" ")
+    if "the" in lead[-4:-2] and lead[-2] not in FUNCTION_WORDS and lemmas(lead[-2], "noun") and not after:
+        start = len(lead) - 1 - lead[::-1].index("the")
+        if is_list:
+            lead[-2] = nouns.plural(lead[-2])
+        elif start == len(lead) - 3 and lead[-2] in said:
+            del lead[-2]  # "in the war Harbour drug war"
+    if lead[-2:] == ["the", ""] and said[0] == "the":
+        del lead[-2]
+    if len(tail) > 1 and tail[1] == said[-1] and not is_list:
+        del tail[1]  # "serves fast food food"
+    if value == "1":
+        end = next((i for i, word in enumerate(tail) if word in PREPOSITIONS), len(tail))
+        tail[:end] = [nouns.singular(" ".join(tail[:end]))]
+    return " ".join(lead) + value + " ".join(tail)
+
+
+def about(entities: Sequence[str], *, is_alone: bool) -> str:
+    """For entities that are in no triple."""
+    return f"{'this is about' if is_alone else 'this also concerns'} {join_list(entities)}"
+
+
+def as_sentence(clause: str, *, keeps_case: bool = False) -> str:
+    for mark in ",;":
+        clause = clause.replace(SOFT_COMMA + mark, mark)
+    clause = clause.replace(SOFT_COMMA * 2, SOFT_COMMA).rstrip(SOFT_COMMA).replace(SOFT_COMMA, ",")
+    clause = clause if keeps_case else names.capitalised(clause)
+    return clause if clause.endswith(".") else clause + "."

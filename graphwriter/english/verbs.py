@@ -1,0 +1,122 @@
+"""Verb phrases that follow a singular subject, such as "was born in": their tense, number and voice."""
+
+from functools import lru_cache
+
+from graphwriter.english.dictionary import is_form, lemmas, verb
+from graphwriter.english.wordlists import ADVERBS, AUXILIARIES, BE, HAVE, tagged
+
+_PAST = {"is": "was", "are": "were", "has": "had", "have": "had", "can": "could", "cannot": "could not", "does": "did"}
+_PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do"}
+
+
+def is_adverb(word: str) -> bool:
+    return word in ADVERBS or (word.endswith("ly") and bool(lemmas(word, "adv")))
+
+
+def is_finite(word: str) -> bool:
+    """Whether it can be the main verb of a clause with a singular subject."""
+    return word in AUXILIARIES or word in HAVE or is_form(word, "present") or is_form(word, "past")
+
+
+def _split(phrase: str) -> tuple[list[str], str, list[str]]:
+    """The adverbs before the first verb, that verb, and the rest."""
+    words = phrase.split(" ")
+    index = next((i for i, word in enumerate(words) if not is_adverb(word)), 0)
+    return words[:index], words[index], words[index + 1 :]
+
+
+def _has_participle(rest: list[str]) -> bool:
+    word = next((word for word in rest if not is_adverb(word)), "")
+    return word == "been" or is_form(word, "participle")
+
+
+@lru_cache(maxsize=1 << 14)
+def is_verb_phrase(phrase: str) -> bool:
+    return is_finite(_split(phrase)[1])
+
+
+@lru_cache(maxsize=1 << 14)
+def is_past(phrase: str) -> bool:
+    word = _split(phrase)[1]
+    return word in ("was", "were", "had", "did") or (word not in AUXILIARIES and is_form(word, "past"))
+
+
+@lru_cache(maxsize=1 << 14)
+def is_passive(phrase: str) -> bool:
+    _, word, rest = _split(phrase)
+    return (word in BE and _has_participle(rest)) or (rest[:1] == ["been"] and _has_participle(rest[1:]))
+
+
+def reads_as_passive(phrase: str, after: str) -> bool:
+    """Whether `phrase` would borrow the auxiliary before it: "was born in Halvik and paid $40,000"."""
+    word = _split(phrase)[1]
+    after = after.removeprefix("which ").removeprefix("who ")
+    return is_passive(after) and word not in AUXILIARIES and word not in HAVE and is_form(word, "participle")
+
+
+@lru_cache(maxsize=1 << 14)
+def in_past(phrase: str) -> str:
+    before, word, rest = _split(phrase)
+    if word == "has" and rest and is_form(rest[0], "participle") | (rest[0] == "been"):
+        word, *rest = rest
+        word = "was" if word == "been" else verb(word).past  # type: ignore[union-attr]
+    elif word in _PAST:
+        word = _PAST[word]
+    elif word not in AUXILIARIES and is_form(word, "present"):
+        word = verb(word).past  # type: ignore[union-attr]
+    return " ".join(part for part in [*before, word, *rest] if part != "currently")
+
+
+@lru_cache(maxsize=1 << 14)
+def in_perfect(phrase: str) -> str:
+    """A present tense as "has been married to"; any other as it is."""
+    before, word, rest = _split(phrase)
+    if word == "is":
+        return " ".join(["has", *before, "been", *rest])
+    if word in AUXILIARIES or not is_form(word, "present") or (word == "has" and _has_participle(rest)):
+        return phrase
+    return " ".join(["has", *before, verb(word).participle, *rest])  # type: ignore[union-attr]
+
+
+@lru_cache(maxsize=1 << 14)
+def in_plural(phrase: str, *, each: bool = False) -> str:
+    before, word, rest = _split(phrase)
+    is_auxiliary = word in AUXILIARIES or (word in HAVE and _has_participle(rest))
+    if word in _PLURAL:
+        word = _PLURAL[word]
+    elif not is_auxiliary and is_form(word, "present"):
+        word = verb(word).base  # type: ignore[union-attr]
+    marker = ["each"] if each else []
+    return " ".join([*before, word, *marker, *rest] if is_auxiliary else [*marker, *before, word, *rest])
+
+
+@lru_cache(maxsize=1 << 14)
+def negated(phrase: str) -> str:
+    before, word, rest = _split(phrase)
+    if rest[:1] == ["not"]:
+        return " ".join([*before, word, *rest[1:]])
+    if word in AUXILIARIES or (word in HAVE and _has_participle(rest)):
+        return " ".join([*before, {"can": "cannot", "cannot": "can"}.get(word, f"{word} not"), *rest])
+    support = "did not" if is_past(phrase) else "does not"
+    return " ".join([support, *before, verb(word).base, *rest])  # type: ignore[union-attr]
+
+
+def is_ending(phrase: str) -> bool:
+    """Whether its subject is no more."""
+    return phrase.startswith(("died ", "passed away ", "was demolished ", "was disbanded "))
+
+
+def is_negative(phrase: str) -> bool:
+    return not {"not", "never", "no", "cannot"}.isdisjoint(phrase.split(" "))
+
+
+def without_shared_verb(phrases: list[str]) -> list[str]:
+    """ "was directed by A" and "was written by B" need "was" once, and "has a ..." needs "has" once."""
+    first = phrases[0].partition(" ")[0]
+    parts = [phrase.split(" ") + [""] for phrase in phrases]
+    if any(words[0] != first or is_negative(phrase) for words, phrase in zip(parts, phrases, strict=True)):
+        return phrases
+    passives = tagged("verbs")["state"] | tagged("verbs")["event"]
+    shares_be = first in BE and all(words[1] in passives or words[2] == "by" for words in parts)
+    shares_have = first in HAVE and all(words[1] in ("a", "an", "the") or words[1][:1].isdigit() for words in parts)
+    return [phrases[0], *(phrase.partition(" ")[2] for phrase in phrases[1:])] if shares_be or shares_have else phrases

@@ -1,1 +1,0 @@
-"""Text that states every triple and nothing else: planning, constrained search, checks, a last resort."""

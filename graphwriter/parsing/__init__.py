@@ -1,1 +1,0 @@
-"""Read a text back into triples: the model's inverse, which the check holds its texts against."""

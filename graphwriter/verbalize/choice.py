@@ -1,0 +1,50 @@
+"""The network's choice among the candidates of each passage."""
+
+from collections.abc import Sequence
+
+import torch
+
+from graphwriter.data.example import Example
+from graphwriter.models.copy_model import GraphWriter
+from graphwriter.search.decoding import Search
+from graphwriter.search.scoring import score_candidates
+from graphwriter.verbalize.candidates import Candidate, Proposer
+
+# The log-probability that the network must gain for each unit of a candidate's cost.
+PREFERENCE_WEIGHT = 1.0
+
+
+def choose(
+    model: GraphWriter, jobs: Sequence[tuple[Example, Proposer]], search: Search, generator: torch.Generator | None
+) -> list[Candidate]:
+    """For each passage of a graph, its best text, or with `search.sample` a draw. A lone candidate is not scored."""
+    options = [proposer.candidates(search.beam_size) for _, proposer in jobs]
+    chosen = [own[0] for own in options]
+    open_jobs = [index for index, own in enumerate(options) if len(own) > 1]
+    graphs = [_subgraph(jobs[index][0], chosen[index]) for index in open_jobs]
+    texts = [[option.text for option in options[index]] for index in open_jobs]
+    for index, scored in zip(open_jobs, score_candidates(model, graphs, texts), strict=True):
+        scores = [
+            log_prob * (scored[0][1] / length) ** search.length_penalty - PREFERENCE_WEIGHT * option.cost
+            for option, (log_prob, length) in zip(options[index], scored, strict=True)
+        ]
+        if search.sample:
+            weights = ((torch.tensor(scores, dtype=torch.float64) - max(scores)) / search.temperature).exp()
+            chosen[index] = options[index][int(torch.multinomial(weights, 1, generator=generator))]
+        else:
+            chosen[index] = _best(jobs[index][1], options[index], scores)
+    return chosen
+
+
+def _best(proposer: Proposer, options: list[Candidate], scores: list[float]) -> Candidate:
+    """The text that takes every departure which scores above the grammar's preference."""
+    ranked = sorted(zip(scores, options, strict=True), key=lambda pair: pair[0])
+    gains = [option for score, option in ranked if score > scores[0]]
+    if len(gains) < 2:
+        return (options[:1] + gains)[-1]
+    return proposer.write({choice: taken for option in gains for choice, taken in option.departures.items()})
+
+
+def _subgraph(example: Example, candidate: Candidate) -> Example:
+    triples = tuple(triple for sentence in candidate.sentences for triple in sentence.triples)
+    return Example(triples, types=example.types, title=example.title)

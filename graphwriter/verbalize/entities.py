@@ -1,0 +1,144 @@
+"""What a graph shows of each of its entities, and the names that a text may give it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import regex
+
+from graphwriter.data.example import Triple
+from graphwriter.english import names, nouns
+from graphwriter.verbalize.values import Value
+from graphwriter.verbalize.wording import Wording
+
+# Whoever was born before this year has died. The year is fixed, so that no text depends on the clock.
+_EARLIEST_LIVING_BIRTH = 1905
+# How far each kind of evidence for a class is trusted.
+_BY_TYPE, _AS_SUBJECT, _AS_OBJECT, _BY_NAME = 8, 3, 2, 1
+_NAME_WORD = regex.compile(r"\p{L}+")
+
+
+@dataclass(eq=False)
+class Entity:
+    """Two entities are never the same, whatever their names.
+
+    Attributes:
+        key: Its string in the triples.
+        name: Its full name in a text, and `qualifier` the class that goes before that: "the planet Mercury".
+        is_homonym: Whether another entity has its name, so that it always needs its qualifier.
+        is_exact: Whether it must be written as typed, since any change would make it another's name.
+        noun: What the text says that it is, such as "actor", if no other entity is that.
+    """
+
+    key: str
+    name: str
+    qualifier: str = ""
+    is_homonym: bool = False
+    is_exact: bool = False
+    classes: frozenset[str] = frozenset()
+    gender: str | None = None
+    ended: bool = False
+    short_name: str | None = None
+    noun: str | None = None
+
+    @property
+    def is_person(self) -> bool:
+        return "person" in self.classes
+
+    @property
+    def is_plural(self) -> bool:
+        return not self.is_person and "work" not in self.classes and names.is_plural(self.name)
+
+    @property
+    def pronoun(self) -> str | None:
+        """The kind of pronoun that can stand for it, as `syntax.pronoun` takes it."""
+        if "thing" in self.classes or self.is_plural:
+            return "things" if self.is_plural else "thing"
+        return self.gender if self.is_person else None
+
+
+class Reading(NamedTuple):
+    """A triple with its value and a wording."""
+
+    triple: Triple
+    value: Value
+    wording: Wording
+
+
+def name_entities(keys: Iterable[str], types: Mapping[str, str], readings: list[Reading]) -> dict[str, Entity]:
+    """Entities with their names and classes. `readings` have wordings whose implications hold unconditionally."""
+    has_concepts = any("concept" in (wording.subject, wording.object) for *_, wording in readings)
+    entities = {
+        key: Entity(key, *names.split_qualifier(names.without_underscores(key, is_concept=has_concepts)))
+        for key in keys
+    }
+    shared = Counter(entity.name.lower() for entity in entities.values())
+    alike = Counter((entity.name.lower(), entity.qualifier) for entity in entities.values())
+    for entity in entities.values():
+        entity.is_homonym = shared[entity.name.lower()] > 1
+        if alike[entity.name.lower(), entity.qualifier] > 1:
+            entity.name, entity.qualifier, entity.is_exact = entity.key, "", True
+    _classify(entities, types, readings)
+    return entities
+
+
+def _is_type(wording: Wording) -> bool:
+    return wording.say[0].slot == "a:o" and wording.topic == "identity"
+
+
+def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: list[Reading]) -> None:
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def vote(key: str, name: str | None, weight: int) -> None:
+        for each in nouns.lineage(name):
+            votes[key][each] = max(votes[key][each], weight)
+
+    for (subject, _, object_), _, wording in readings:
+        vote(subject, wording.subject, _BY_TYPE if wording.states else _AS_SUBJECT)
+        vote(object_, "thing" if wording.object == "term" else wording.object, _AS_OBJECT)
+        if _is_type(wording) and not wording.subject:
+            vote(subject, nouns.class_of(object_), _BY_TYPE)
+    for key, entity in entities.items():
+        vote(key, nouns.class_of(types.get(key, "") or entity.qualifier), _BY_TYPE)
+        by_name = names.likely_class(entity.name)
+        vote(key, by_name, _AS_SUBJECT if by_name == "country" else _BY_NAME)
+        own = votes[key]
+        if own["person"] > own["thing"] + 1 or (own["person"] and not own["thing"]):
+            entity.classes = frozenset(["person"])
+        elif own["thing"] > own["person"] + 1 or (own["thing"] and not own["person"]):
+            # A stated type outweighs what predicates only imply of other classes.
+            least = _BY_TYPE if own["thing"] == _BY_TYPE and sum(n == _BY_TYPE for n in own.values()) > 1 else 1
+            kept = [name for name, weight in own.items() if weight >= least and name != "person"]
+            entity.classes = frozenset(kept + [name for name in own if set(nouns.lineage(name)[1:-1]) & set(kept)])
+
+
+def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> None:
+    """Set each entity's gender, tense, noun and short name."""
+    genders: dict[Entity, set[str]] = defaultdict(set)
+    family_names: dict[Entity, str] = {}
+    users: dict[str, set[Entity]] = defaultdict(set)
+    for triple, value, wording in readings:
+        subject = entities[triple.subject]
+        is_long_dead = wording.event == "birth" and 0 < value.year < _EARLIEST_LIVING_BIRTH and subject.is_person
+        subject.ended |= (wording.ends and not value.is_future) or is_long_dead
+        if wording.states in ("male", "female"):
+            genders[subject].add(wording.states)
+        elif wording.states == "family name":
+            family_names[subject] = value.text
+        elif _is_type(wording):
+            subject.ended |= nouns.says_ended(value.text)
+            noun = nouns.head(value.text.lower())
+            users[noun].add(subject)
+            subject.noun = subject.noun or (noun if nouns.class_of(noun) and not nouns.is_mass(noun) else None)
+            if subject.qualifier == value.text.lower() and not subject.is_homonym:
+                subject.qualifier = ""
+    words = Counter(word for entity in entities.values() for word in set(_NAME_WORD.findall(entity.name)))
+    for entity in entities.values():
+        entity.gender = min(genders[entity]) if len(genders.get(entity, ())) == 1 else None
+        entity.noun = entity.noun if len(users.get(entity.noun or "", ())) == 1 else None
+        short, family = names.without_region(entity.name) if entity.classes else None, family_names.get(entity)
+        if entity.is_person:
+            short = family if family and entity.name.endswith(f" {family}") else names.surname(entity.name)
+        if short and not entity.is_homonym and all(words[word] == 1 for word in _NAME_WORD.findall(short)):
+            entity.short_name = short

@@ -1,0 +1,129 @@
+"""Put facts in order, and cut them into passages and paragraphs."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from graphwriter.verbalize.description import Sentence
+from graphwriter.verbalize.entities import Entity
+from graphwriter.verbalize.facts import Fact
+
+_LARGEST_PASSAGE = 8
+_SHORTEST_PARAGRAPH, _LONGEST_UNBROKEN_TEXT = 3, 6
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A few sentences' worth of facts, whose candidates are written and scored apart from any other's.
+
+    Attributes:
+        facts: By subject, in order.
+        introduced: Its entities that an earlier passage names.
+        shared: Its entities that are a value of several subjects.
+    """
+
+    facts: dict[Entity, list[Fact]]
+    introduced: frozenset[Entity]
+    shared: frozenset[Entity]
+
+
+def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
+    owners = Counter(value for value, _ in {(value, fact.subject) for fact in facts for value in fact.named})
+    by_subject: dict[Entity, list[Fact]] = {}
+    for fact in facts:
+        by_subject.setdefault(fact.subject, []).append(fact)
+    by_subject = {subject: _in_order(own) for subject, own in by_subject.items()}
+    _merge_peers(by_subject, owners, longest_list)
+    passages, introduced = [], set[Entity]()
+    for tree in _trees(by_subject, owners):
+        is_small = sum(len(by_subject[subject]) for subject in tree) <= _LARGEST_PASSAGE
+        for group in [{subject: by_subject[subject] for subject in tree}] if is_small else _cut(tree, by_subject):
+            named = {each for own in group.values() for fact in own for each in fact.subjects + fact.named}
+            shared = frozenset(each for each in named if owners[each] > 1)
+            passages.append(Passage(group, frozenset(named & introduced), shared))
+            introduced |= named
+    return passages
+
+
+def _in_order(facts: list[Fact]) -> list[Fact]:
+    """By topic. A fact that can follow more events comes later, as a country follows a city."""
+    ordered = sorted(facts, key=lambda fact: (fact.wording.order, sum(" " not in key for key in fact.wording.after)))
+    tacit = [fact for fact in ordered if fact.wording.states == "person"]
+    witness = next((f for f in ordered if f not in tacit and (f.wording.subject == "person" or f.wording.states)), None)
+    if tacit and witness:
+        # Whoever was born somewhere need not be called a person as well.
+        witness.triples += [triple for fact in tacit for triple in fact.triples]
+        return [fact for fact in ordered if fact not in tacit]
+    return ordered
+
+
+def _merge_peers(by_subject: dict[Entity, list[Fact]], owners: Counter[Entity], longest: int) -> None:
+    """Subjects whose one fact is the same become one clause's subjects."""
+    open_facts: dict[tuple, Fact] = {}
+    for subject, (fact, *others) in list(by_subject.items()):
+        template = fact.templates[0]
+        if others or owners[subject] or template.kind != "verb" or fact.wording.negative or template.slot == "a:o":
+            continue
+        key = (template, subject.ended, fact.several, *fact.objects)
+        first = open_facts.get(key)
+        if first and len(first.subjects) < longest and fact.wording.time != "permanent":
+            first.subjects.append(subject)
+            first.triples += fact.triples
+            del by_subject[subject]
+        else:
+            open_facts[key] = replace(fact, subjects=[subject], triples=list(fact.triples))
+            by_subject[subject] = [open_facts[key]]
+
+
+def _trees(by_subject: dict[Entity, list[Fact]], owners: Counter[Entity]) -> list[list[Entity]]:
+    """Subjects depth first, so that each follows the one that introduced it."""
+    roots = list(by_subject)
+    # A small graph reads best from its source. A large one opens with the subject that it was given first.
+    if sum(map(len, by_subject.values())) <= _LARGEST_PASSAGE:
+        roots.sort(key=lambda subject: (owners[subject] > 0, -len(by_subject[subject])))
+    trees, seen = [], set()
+    for root in roots:
+        tree, stack = [], [root]
+        while stack:
+            subject = stack.pop()
+            if subject in by_subject and subject not in seen:
+                seen.add(subject)
+                tree.append(subject)
+                stack += reversed([value for fact in by_subject[subject] for value in fact.named])
+        trees += [tree] if tree else []
+    return trees
+
+
+def _cut(tree: list[Entity], by_subject: dict[Entity, list[Fact]]) -> list[dict[Entity, list[Fact]]]:
+    """Each subject's facts in even parts, cut between topics. A value's one fact stays with the fact that names it."""
+    groups, left = [], set(tree)
+    for subject in tree:
+        facts = by_subject[subject] if subject in left else []
+        left.discard(subject)
+        start = 0
+        while remaining := len(facts) - start:
+            even = start + -(-remaining // -(-remaining // _LARGEST_PASSAGE))
+            ends = [end for end in (even, even + 1, even - 1) if start < end <= len(facts)]
+            end = next(
+                (e for e in ends if e == len(facts) or facts[e].wording.order != facts[e - 1].wording.order), even
+            )
+            group = {subject: facts[start:end]}
+            for value in [fact.named[0] for fact in facts[start:end] if len(fact.named) == 1]:
+                if value in left and len(by_subject[value]) == 1:
+                    left.discard(value)
+                    group[value] = by_subject[value]
+            groups.append(group)
+            start = end
+    return groups
+
+
+def paragraphs(passages: list[list[Sentence]]) -> list[list[Sentence]]:
+    """A long text breaks between passages, since each of those opens with a name."""
+    remaining = sum(map(len, passages))
+    is_long = remaining > _LONGEST_UNBROKEN_TEXT
+    found: list[list[Sentence]] = [[]]
+    for sentences in passages:
+        if is_long and min(len(found[-1]), remaining) >= _SHORTEST_PARAGRAPH:
+            found.append([])
+        found[-1] += sentences
+        remaining -= len(sentences)
+    return found

@@ -1,0 +1,144 @@
+"""Where a predicate's wording comes from: the user, the model, the table, its label, or the last resort."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+from graphwriter.english import frames, labels, syntax, verbs
+from graphwriter.english.wordlists import BITS, TRUTH_VALUES
+from graphwriter.errors import ModelError
+from graphwriter.verbalize.values import KINDS, Value, read_value
+from graphwriter.verbalize.wording import Entry, Wording, parse_wording
+
+# Where two files have a label, the earlier is tried first.
+TABLE_FILES = ("common", "business", "wikidata", "dbpedia", "schema", "biolink")
+# What precedes the label in an IRI, a path such as /people/person/spouse, or biolink:treats.
+_NAMESPACE = re.compile(r"(?:<?\w+://|/)\S*[/#](?=[^\W\d])|[A-Za-z][\w-]*:(?=[^\W\d]\S*$)")
+_NEUTRAL_LAST_RESORT = "{s} — {label}: {o}"
+
+Index = Mapping[str, Sequence[Wording] | None]
+"""Wordings by `label_key`, in the order in which they are tried. None leaves a predicate unsaid."""
+
+
+@lru_cache(maxsize=1 << 14)
+def label_key(predicate: str) -> str:
+    return " ".join(labels.predicate_words(predicate)).lower()
+
+
+def bare_label(predicate: str) -> str:
+    namespace = _NAMESPACE.match(predicate)
+    return predicate[namespace.end() :].removesuffix(">") if namespace else predicate
+
+
+@lru_cache(maxsize=1 << 15)
+def value_of(predicate: str, text: str) -> Value:
+    return read_value(text, is_time=frames.names_time(label_key(predicate).split(" ")))
+
+
+def index_learned(entries: Iterable[Entry], *, is_english: bool) -> Index:
+    """A model's wordings, which its owner may have edited."""
+    index: dict[str, list[Wording]] = {}
+    for number, entry in enumerate(entries, 1):
+        try:
+            wording = parse_wording(entry, "learned", is_english=is_english)
+            for label in [entry["for"]] if isinstance(entry["for"], str) else entry["for"]:
+                index.setdefault(label_key(label), []).append(wording)
+        except (AttributeError, KeyError, ValueError) as error:
+            raise ModelError(f"entry {number} of the model's wordings.jsonl is damaged: {error}") from None
+    return index
+
+
+@cache
+def table_entries() -> dict[str, list[Entry]]:
+    files = [Path(__file__).with_name("table") / f"{name}.jsonl" for name in TABLE_FILES]
+    lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+    index: dict[str, list[Entry]] = {}
+    for entry in json.loads(f"[{','.join(lines)}]"):
+        for label in entry["for"]:
+            index.setdefault(label, []).append(entry)
+    return index
+
+
+@lru_cache(maxsize=1 << 14)
+def _from_table(predicate: str) -> tuple[Wording, ...]:
+    """The label's entries, then those of labels that say the same: `hasCapital` says `capital`."""
+    key, table = label_key(bare_label(predicate)), table_entries()
+    found = [_parsed(json.dumps(entry), "table") for entry in table.get(key, ())]
+    for other, is_noun in frames.equivalent_labels(key):
+        wordings = [_parsed(json.dumps(entry), "table") for entry in table.get(other, ())]
+        # "is reported to" is not "reported to".
+        found += [each for each in wordings if is_noun or frames.is_state(each.say[0].before)]
+    return tuple(found)
+
+
+@lru_cache(maxsize=1 << 14)
+def _parsed(entry: str, source: str, is_english: bool = True) -> Wording:
+    """One object for each entry, so that the facts of synonyms gather under it."""
+    return parse_wording(json.loads(entry), source, is_english=is_english)
+
+
+@lru_cache(maxsize=1 << 14)
+def _from_label(predicate: str, kind: str, flag: str) -> Wording | None:
+    """`flag` is the value, if it could be a flag."""
+    words = frames.label_words(bare_label(predicate))
+    if flag and (clause := frames.flag_frame(words, is_spelt_out=flag in TRUTH_VALUES)):
+        said = clause if (TRUTH_VALUES | BITS)[flag] else verbs.negated(clause)
+        return _parsed(json.dumps({"say": [f"{{s}} {said}"], "equals": [flag]}), "label")
+    say = frames.frames(words, kind)
+    entry: dict[str, object] = {"say": say, "value": kind, "single": True}
+    if kind in ("count", "amount") and not frames.names_amount(words):
+        entry["grouped"] = False
+    if frames.names_code(words):
+        entry["topic"] = "record"
+    return _parsed(json.dumps(entry), "label") if say else None
+
+
+def _last_resort(predicate: str, *, is_english: bool, is_null: bool) -> Wording:
+    label = " ".join(frames.label_words(bare_label(predicate))) if is_english else bare_label(predicate)
+    template = syntax.LAST_RESORT if is_english else _NEUTRAL_LAST_RESORT
+    template = template.replace("{o}", '"{o}"') if is_null else template
+    say = template.replace("{label}", label.replace("{", "(").replace("}", ")"))
+    return _parsed(json.dumps({"say": [say], "value": "any", "topic": "record"}), "last resort", is_english)
+
+
+class Sources:
+    """The five sources of wordings, for one call's options."""
+
+    def __init__(self, phrases: Index, learned: Index, *, is_english: bool, builtin: bool) -> None:
+        self._own, self.is_english, self._builtin = (phrases, learned), is_english, builtin and is_english
+
+    def is_unsaid(self, predicate: str) -> bool:
+        return self._look_up(self._own[0], predicate) is None
+
+    @staticmethod
+    def _look_up(index: Index, predicate: str) -> Sequence[Wording] | None:
+        return index.get(label_key(predicate), index.get(label_key(bare_label(predicate)), ())) if index else ()
+
+    def from_table(self, predicate: str, value: Value) -> list[Wording]:
+        return [each for each in _from_table(predicate) if each.fits(value)] if self._builtin else []
+
+    def in_order(self, predicate: str, wordings: set[Wording]) -> list[Wording]:
+        """Some of a predicate's wordings, in an order in which each is the first to fit the values that get it."""
+        own = [each for index in self._own for each in self._look_up(index, predicate) or ()]
+        listed = [each for each in dict.fromkeys([*own, *_from_table(predicate)]) if each in wordings]
+        made = wordings.difference(listed)
+        return listed + sorted(made, key=lambda w: (w.source, not w.equals, KINDS.index(w.value), w.say))
+
+    def candidates(self, predicate: str, value: Value) -> list[Wording]:
+        """The wordings that fit the value, in order, up to the first that needs no class of entity."""
+        found: list[Wording] = []
+        if value.kinds:
+            own = [each for index in self._own for each in self._look_up(index, predicate) or () if each.fits(value)]
+            for wording in own + self.from_table(predicate, value):
+                found.append(wording)
+                if not wording.needs_class:
+                    return found
+            text = value.text.lower()
+            flag = text if text in TRUTH_VALUES or text in BITS else ""
+            # "NO" may be Norway's code and "Yes" a band, but "true" and "no" are answers.
+            kind = "any" if "flag" in value.kinds and value.text in ("NO", "Yes") else value.kinds[0]
+            if self.is_english and (label := _from_label(predicate, kind, flag)) and label.fits(value):
+                return [*found, label]
+        return [*found, _last_resort(predicate, is_english=self.is_english, is_null=not value.kinds)]
