@@ -15,11 +15,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from graphwriter.faithful.facts import gather_facts
+from graphwriter.faithful.plan import plan
 from measures import timed
 
 import graphwriter as gw
-from graphwriter.faithful.facts import gather_facts
-from graphwriter.faithful.plan import plan
 from graphwriter.objectives import OBJECTIVES
 from graphwriter.training.trainer import Trainer
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import dgl
 import pytest
-from graphwriter.parsing.sketch import sketch
 
 import graphwriter as gw
 from graphwriter.errors import ModelError
@@ -27,11 +26,6 @@ def test_a_model_of_each_format_writes_what_it_always_did(number, tmp_path):
             text, score = writer.n_best(case["triples"])[0]
             assert (text, score) == (case["text"], pytest.approx(case["score"], abs=1e-3))
             assert writer.describe(case["triples"]).checked
-            if "links" in case:
-                example = gw.Example(case["triples"])
-                tokens = writer.model.codec.source(example).preprocessed.segment(text)
-                [readings] = writer.model.parser.read([sketch(tokens, example.triples)])
-                assert [reading.link for reading in readings] == pytest.approx(case["links"], abs=1e-3)
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -152,7 +152,7 @@ def as_wording(template: str, *, is_date: bool, has_own_article: bool) -> str:
 
 
 def is_well_formed(wording: str, label: Sequence[str]) -> bool:
-    """Whether it is a noun, or one whole clause of known words. Training texts have slips, and clauses are cut short."""
+    """Whether it is a noun, or one whole clause of known words. Training texts have slips, and cuts can miss."""
     words = wording.split(" ")
     if not all(is_word(word) or is_label_word(word, label) for word in content_words(wording)):
         return False

@@ -36,7 +36,7 @@ def label_words(label: str) -> list[str]:
 
 
 def flag_frame(words: list[str], *, is_spelt_out: bool) -> str | None:
-    """The verb phrase that a true value states. A value such as 0 or F is a flag only under a label such as "is open"."""
+    """The verb phrase that a true value states. A 0 or an F is a flag only under a label such as "is open"."""
     first, last, phrase = words[0], words[-1], " ".join(words)
     if last in PREPOSITIONS | ARTICLES or not _PLAIN_LABEL.fullmatch(phrase):
         return None

@@ -318,7 +318,9 @@ class Draft:
         if not facts or not self._can_bear(facts[0].subject, facts[0]) or len(self._stated) > _MOST_CLAUSES:
             return ""
         count = len(facts) - len(self._guests(facts[0], self._templates[facts[0]])[:1])
-        if bool(self._choose(("rider", fact), 2, _BREAK)) == (count <= _MOST_CLAUSES and len(facts[0].values) <= _MOST_CLAUSES):
+        if bool(self._choose(("rider", fact), 2, _BREAK)) == (
+            count <= _MOST_CLAUSES and len(facts[0].values) <= _MOST_CLAUSES
+        ):
             return ""
         self._focus.lose()
         first = facts[0]
