@@ -15,19 +15,23 @@ from graphwriter.english.labels import (
     verb_phrase,
 )
 from graphwriter.english.verbs import is_negative, is_past, is_verb_phrase
-from graphwriter.english.wordlists import ARTICLES, AUXILIARIES, BE, HAVE, PREPOSITIONS, tagged
+from graphwriter.english.wordlists import ARTICLES, AUXILIARIES, BE, FUNCTION_WORDS, HAVE, PREPOSITIONS, tagged
 
 _PLAIN_LABEL = regex.compile(r"(?=.*\p{Latin})[\p{Latin}\d ()/.,'’&%+#–-]+")
 _UNIT = regex.compile(r"(.+?) \((?:in )?([^()]+)\)")
+_ADJECTIVE = regex.compile(r".{3,}(?:ive|ous|[ai]ble|ic|al|ar)")
 _LONGEST_LABEL = 10
 _VALUES: dict[str, Value] = {"day": "day", "year": "year", "count": "number"}
 
 
 def label_words(label: str) -> list[str]:
     """As `predicate_words`, but a name in a spaced label keeps its capitals: "Hong Kong film rating"."""
-    words, typed = list(predicate_words(label)), label.split(" ")
-    if len(typed) != len(words) or len(words) == 1 or label.isupper() or label[0].islower():
+    words, typed = list(predicate_words(label)), regex.split("[ _]", label)
+    if len(typed) != len(words) or label[0].islower() or not (label.isupper() or " " in label):
         return words
+    if label.isupper():
+        is_spelt = [len(word) < 5 and not is_word(word) and word not in FUNCTION_WORDS for word in words]
+        return [own if spelt else word for word, own, spelt in zip(words, typed, is_spelt, strict=True)]
     is_title = all(word[0].isupper() for word in typed if word not in PREPOSITIONS | ARTICLES)
     return [
         word if is_word(word) and (is_title or not (index or typed[1][0].isupper())) else own
@@ -58,12 +62,41 @@ def frames(words: list[str], kind: str) -> list[str]:
     value, is_amount = _VALUES.get(kind, "other"), kind in ("count", "amount")
     if kind == "flag" or len(words) > _LONGEST_LABEL or not _PLAIN_LABEL.fullmatch(" ".join(words)):
         return []
+    if (own := _with_own_subject(words, value)) is not None:
+        return own
     text, is_verb = read_label(tuple(words), value)
     if is_verb:
         return _verb_frames(text.split(" "), words, value)
     if phrase := _verb_with_noun(words, value):
         return [phrase]
     return _noun_frames(text.split(" "), value, is_amount)
+
+
+def _with_own_subject(words: list[str], value: Value) -> list[str] | None:
+    """For a label that opens with a preposition, or with a noun that is not its value's. None for any other."""
+    first, last, lead = words[0], words[-1], words[:-1]
+    if first in ("from", "in", "on", "at") and len(words) > 2 and _is_noun_phrase(words[1:]) and value == "other":
+        return [f"is {first} the {' '.join(words[1:])}"]
+    if words == ["of"] or (first not in AUXILIARIES and BE.intersection(words)):
+        return []  # "statement is subject of"
+    is_verbal = is_present_verb(first) or first in tagged("verbs")["state"] | tagged("verbs")["event"]
+    if not lead or is_verbal or first in FUNCTION_WORDS or not _is_noun_phrase(words[:1]):
+        return None
+    if last not in PREPOSITIONS - {"of"}:
+        return None
+    noun = " ".join(lead)
+    if is_form(lead[-1], "participle") and not lemmas(lead[-1], "noun") and len(lead) > 1:
+        return []  # "surface played on"
+    if not _is_noun_phrase(lead) or value != "other":
+        return None
+    if _ADJECTIVE.fullmatch(lead[-1]) and (lemmas(lead[-1], "adj") or not is_word(lead[-1])):
+        return [f"is {noun} {last}"]
+    if nouns.class_of(noun) == "person" or (lead[-1] in tagged("labels")["one of many"] and not verb(lead[-1])):
+        return [f"is {nouns.with_article(noun)} {last}"]
+    # "lyrics by" is something that the subject has, but "a painting by" may be what it is.
+    is_had = (nouns.is_mass(noun) or nouns.is_plural(noun)) and (len(lead) > 1 or last == "by")
+    is_had |= last == "with" and noun.endswith(("ship", "ment", "tion", "ance"))
+    return [f"has {nouns.with_article(noun)} {last}"] if is_had else None
 
 
 def names_amount(words: list[str]) -> bool:
@@ -77,7 +110,7 @@ def names_time(words: list[str]) -> bool:
 
 
 def names_code(words: list[str]) -> bool:
-    return words[-1].lower() in tagged("labels")["code"]
+    return nouns.singular(words[-1].lower()) in tagged("labels")["code"]
 
 
 def equivalent_labels(label: str) -> list[tuple[str, bool]]:
@@ -113,13 +146,11 @@ def _verb_frames(phrase: list[str], words: list[str], value: Value) -> list[str]
             phrase = [phrase[0], f"the {noun}" if last == "of" else nouns.with_article(noun), last]
         elif not lemmas(phrase[-2], "adj") or nouns.class_of(noun):
             # A "spokesperson for" is one, but a "head office in" is something that the subject has.
-            if words[0] not in BE and last not in ("for", "to") and nouns.class_of(noun) != "person":
+            if words[0] not in BE and last not in ("for", "to"):
                 return []
             phrase = [phrase[0], nouns.with_article(noun), last]
     elif phrase[0] in BE and len(phrase) > 1 and last not in PREPOSITIONS | {"{when:o}"}:
         return list(filter(None, [_with_named_value(phrase, value)]))
-    elif phrase[0] in BE and words[0] not in BE and len(words) > 2 and _is_noun_phrase(words[:1]) and last != "of":
-        return [] if is_form(words[-2], "participle") else [" ".join(phrase)]  # "discipline competed in"
     elif phrase[0] not in HAVE and last not in PREPOSITIONS | {"{when:o}", head}:
         return list(filter(None, [_with_named_value(phrase, value)]))
     return [" ".join(phrase)]
@@ -133,13 +164,13 @@ def _is_noun_phrase(words: list[str]) -> bool:
 
 def _with_named_value(phrase: list[str], value: Value) -> str | None:
     """ "is located on astronomical body" names its value's class: "is located on the astronomical body Mars"."""
-    start = max((i + 1 for i, word in enumerate(phrase) if word in PREPOSITIONS | ARTICLES), default=0)
+    start = max((i + 1 for i, word in enumerate(phrase) if word in (PREPOSITIONS | ARTICLES) - {"of"}), default=0)
     if not start and phrase[0] in AUXILIARIES:
         # "is called" and "can eat" lead to their value, but "is author" does not.
         return " ".join(phrase) if verb(phrase[-1]) and not (phrase[0] in BE and _is_noun_phrase(phrase[1:])) else None
     start = start or phrase.index(main_word(phrase)) + 1 + (phrase[0] in HAVE)
     lead, noun = [word for word in phrase[:start] if word not in ARTICLES], phrase[start:]
-    if not noun or not _is_noun_phrase(noun):
+    if not noun or "of" in (noun[0], noun[-1]) or not _is_noun_phrase([word for word in noun if word != "of"]):
         return " ".join(phrase)
     if value in ("day", "year") and lead[-1] in ("in", "on", "at") and noun[-1] in tagged("labels")["time"]:
         return " ".join([*lead[:-1], "{when:o}"])
@@ -152,7 +183,7 @@ def _verb_with_noun(words: list[str], value: Value) -> str | None:
     """For a label that has a verb and ends in a noun: "serves cuisine", "used in war", "enacted date"."""
     head, lists = main_word(words), tagged("verbs")
     rest = words[words.index(head) + 1 :]
-    if not rest or rest[0] == "of":
+    if not rest or rest[0] == "of" or (value == "number" and is_form(rest[-1], "participle")):
         return None
     if value in ("day", "year") and len(words) == 2:
         for event, time in (words, words[::-1]):
@@ -163,7 +194,8 @@ def _verb_with_noun(words: list[str], value: Value) -> str | None:
     if (is_perfect and not lemmas(rest[0], "adj")) or (head not in HAVE and is_present_verb(head)):
         return _with_named_value(words, value)
     end = words.index(head) + 2
-    if rest[0] in PREPOSITIONS and len(rest) > 1 and not lemmas(head, "noun") and is_word(head):
+    is_verbal = head in lists["state"] | lists["event"] or (is_word(head) and not lemmas(head, "noun"))
+    if rest[0] in PREPOSITIONS and len(rest) > 1 and is_verbal:
         lead = verb_phrase(words[:end], value)
         return lead and _with_named_value([*lead, *words[end:]], value) or None
     is_active = is_form(head, "past") and not is_form(head, "participle") and not lemmas(head, "noun")
@@ -180,18 +212,17 @@ def _noun_frames(words: list[str], value: Value, is_amount: bool) -> list[str]:
         return []
     if (unit := _UNIT.fullmatch(noun)) and value in ("number", "year") and _is_unit(unit[2]):
         return [f"has {nouns.with_article(unit[1])} of {{o}} {unit[2]}"]
-    if (
-        value in ("number", "year")
-        and names_amount(words)
-        and (counted := counted_noun(words) or nouns.is_plural(noun))
-    ):
-        things = noun if counted is True else counted
+    if is_amount and head in tagged("labels")["sum"] and not counted_noun(words):
+        return [f"has {noun} of"]
+    things = counted_noun(words) or (noun if nouns.is_plural(noun) and not names_code(words) else None)
+    if things and value in ("number", "year"):
         return [f"has {{o}} {things}", f"the number of {things}"]
     if len(words) == 1 and is_form(noun, "present") and not _is_noun_first(noun):
         return []  # "The guards of A are B" and "A guards B" are opposites.
     if len(words) > 1 and head != last and words[-2] == head and is_form(last, "participle") and value == "other":
         return [f"the {noun} by {{s}} {'are' if nouns.is_plural(noun) else 'is'} {{o}}"]
     is_measured = is_amount and not nouns.is_plural(noun) and not {"of", "("} & {*words, *noun}
+    is_measured = (is_measured and not names_code(words)) or (len(words) > 1 and last in tagged("labels")["grade"])
     return [f"has {nouns.indefinite_article(noun)} {noun} of", f"the {noun}"] if is_measured else [f"the {noun}"]
 
 

@@ -69,12 +69,12 @@ def verb_phrase(words: list[str], value: Value) -> list[str] | None:
         is_perfect = len(words) == 2 and is_form(last, "participle") and not lemmas(last, "noun")
         return words if is_clause or is_perfect or value == "flag" else None
     if last in PREPOSITIONS:
-        return _before_preposition(words, head)
+        return _before_preposition(words, head, value)
     is_past = (is_form(head, "past") or is_form(head, "participle")) and not lemmas(head, "noun")
     states_more = last != head and words[words.index(head) + 1] in (PREPOSITIONS | ARTICLES) - {"of"}
     is_dated = value == "day" or (value == "year" and (states_more or head in tagged("labels")["dated"]))
     if is_past and is_dated and (last == head or states_more):
-        return _before_preposition([*words, "on" if value == "day" else "in"], head)
+        return _before_preposition([*words, "on" if value == "day" else "in"], head, value)
     if is_past and last == head:
         return words if is_form(head, "past") else None
     if words == [head] and is_form(head, "gerund") and not lemmas(head, "noun") and value == "other":
@@ -84,9 +84,10 @@ def verb_phrase(words: list[str], value: Value) -> list[str] | None:
     return words if is_present_verb(head) and value != "number" and (last == head or states_more) else None
 
 
-def _before_preposition(words: list[str], head: str) -> list[str] | None:
+def _before_preposition(words: list[str], head: str, value: Value) -> list[str] | None:
     verbs, is_verbal = tagged("verbs"), not lemmas(head, "noun")
-    if is_present_verb(head) or (is_form(head, "present") and words[-1] not in ("for", "against", "of", "by")):
+    is_counted = value == "number" and words[-1] in ("for", "against")
+    if is_present_verb(head) or (is_form(head, "present") and words[-1] not in ("of", "by") and not is_counted):
         return words
     if head in verbs["state"] or head in verbs["event"]:
         is_adjective = len(words) > 2 and words[-1] == "of" and not PREPOSITIONS.intersection(words[:-1])
