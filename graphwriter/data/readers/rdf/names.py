@@ -4,56 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from graphwriter.data.readers.rdf import wikidata
+from graphwriter.data.readers.rdf import terms, wikidata
 from graphwriter.data.readers.rdf.literals import literal_text
-from graphwriter.data.readers.rdf.terms import (
-    DC,
-    DCTERMS,
-    FOAF,
-    RDFS,
-    SCHEMA,
-    SKOS,
-    Statement,
-    Term,
-    canonical,
-    local_name,
-    words,
-)
+from graphwriter.data.readers.rdf.terms import SCHEMA, Statement, Term, canonical, local_name, words
 
 # In order of preference.
 LABEL_PREDICATES = (
-    RDFS + "label",
-    SKOS + "prefLabel",
+    terms.RDFS + "label",
+    terms.SKOS + "prefLabel",
     SCHEMA + "name",
-    FOAF + "name",
-    DCTERMS + "title",
-    DC + "title",
+    terms.FOAF + "name",
+    terms.DCTERMS + "title",
+    terms.DC + "title",
     SCHEMA + "headline",
 )
-# Terms of the common vocabularies whose own words read badly or say something else.
-_WORDING = {
-    **dict.fromkeys([*LABEL_PREDICATES[:-1], SKOS + "altLabel", SCHEMA + "alternateName"], "is also known as"),
-    **dict.fromkeys(
-        [RDFS + "comment", SCHEMA + "description", DC + "description", DCTERMS + "description"],
-        "is described as",
-    ),
-    RDFS + "subClassOf": "is a kind of",
-    FOAF + "nick": "nickname",
-    FOAF + "mbox": "email address",
-    FOAF + "based_near": "is based near",
-    SCHEMA + "about": "is about",
-    SCHEMA + "inLanguage": "language",
-    SCHEMA + "isbn": "ISBN",
-    SCHEMA + "url": "URL",
-    SCHEMA + "datePublished": "publication date",
-    SCHEMA + "dateCreated": "creation date",
-    SCHEMA + "dateModified": "modification date",
-    SCHEMA + "memberOf": "is a member of",
-    SCHEMA + "alumniOf": "was educated at",
-    SCHEMA + "reviewBody": "text",
-    "http://www.w3.org/2003/01/geo/wgs84_pos#lat": "latitude",
-    "http://www.w3.org/2003/01/geo/wgs84_pos#long": "longitude",
-}
+_WORDING = terms.wordings("predicate")
 _ADDRESS_PREDICATE = re.compile(r"(?i)\b(?:home ?page|web ?site|url|weblog)\b")
 _OPAQUE_NAME = re.compile(
     r"^[\W\d_]*$"  # No letters.
@@ -107,7 +72,7 @@ class Names:
             return given
         if iri in _WORDING:
             return _WORDING[iri]
-        if iri == DCTERMS + "subject" and "/Category:" in value.value:
+        if iri == terms.DCTERMS + "subject" and "/Category:" in value.value:
             return "category"
         name = local_name(iri)
         if iri.startswith(wikidata.DIRECT):

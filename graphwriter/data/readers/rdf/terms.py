@@ -4,6 +4,8 @@ import re
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from graphwriter.english.wordlists import tagged
+
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 OWL = "http://www.w3.org/2002/07/owl#"
@@ -48,3 +50,9 @@ def words(name: str) -> str:
     """`birthPlace` and `birth_place` are "birth place". Abbreviations keep their capitals."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z\d])(?=[A-Z][a-z])|[_-]", " ", name)
     return " ".join(word if word.isupper() and len(word) > 1 else word.lower() for word in spaced.split())
+
+
+def wordings(tag: str) -> dict[str, str]:
+    """The English for each identifier under this tag of english/words/rdf.txt."""
+    entries = (entry.partition(" ") for entry in tagged("rdf")[tag])
+    return {identifier: wording for identifier, _, wording in entries}

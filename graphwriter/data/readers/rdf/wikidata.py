@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from graphwriter.data.readers.rdf.terms import XSD, Statement, Term
+from graphwriter.data.readers.rdf.terms import XSD, Statement, Term, wordings
 
 ENTITY = "http://www.wikidata.org/entity/"
 PROPERTY = "http://www.wikidata.org/prop/"
@@ -11,71 +11,8 @@ DIRECT = PROPERTY + "direct/"
 WIKIBASE = "http://wikiba.se/ontology#"
 INSTANCE_OF = DIRECT + "P31"
 
-# An entity's dump need not hold the labels of its properties. These are the most used ones.
-PROPERTY_NAMES = {
-    "P17": "country",
-    "P19": "birth place",
-    "P20": "death place",
-    "P21": "gender",
-    "P22": "father",
-    "P25": "mother",
-    "P26": "spouse",
-    "P27": "country of citizenship",
-    "P30": "continent",
-    "P36": "capital",
-    "P37": "official language",
-    "P38": "currency",
-    "P40": "child",
-    "P50": "author",
-    "P57": "director",
-    "P69": "was educated at",
-    "P86": "composer",
-    "P103": "native language",
-    "P106": "occupation",
-    "P108": "employer",
-    "P112": "founder",
-    "P119": "burial place",
-    "P123": "publisher",
-    "P131": "is located in",
-    "P136": "genre",
-    "P159": "headquarters",
-    "P161": "cast member",
-    "P166": "award",
-    "P170": "creator",
-    "P279": "is a kind of",
-    "P361": "is part of",
-    "P463": "is a member of",
-    "P495": "country of origin",
-    "P509": "cause of death",
-    "P551": "residence",
-    "P569": "birth date",
-    "P570": "death date",
-    "P571": "inception date",
-    "P577": "publication date",
-    "P734": "family name",
-    "P735": "given name",
-    "P742": "pseudonym",
-    "P800": "notable work",
-    "P856": "website",
-    "P1082": "population",
-    "P1448": "official name",
-    "P1477": "birth name",
-    "P2044": "elevation",
-    "P2046": "area",
-    "P2047": "duration",
-    "P2048": "height",
-    "P2067": "mass",
-    "P3373": "sibling",
-}
-_UNIT_SYMBOLS = {
-    "Q199": "",  # A plain count.
-    "Q7727": "min",
-    "Q11570": "kg",
-    "Q11573": "m",
-    "Q174728": "cm",
-    "Q712226": "km²",
-    "Q828224": "km",
-}
+PROPERTY_NAMES = wordings("property")
+_UNIT_SYMBOLS = wordings("unit")
 _PRECISION_TYPES = {"9": XSD + "gYear", "10": XSD + "gYearMonth"}
 _VALUE_OF_STATEMENT = re.compile(re.escape(PROPERTY) + r"statement/value/(P\d+)")
 
