@@ -4,14 +4,12 @@ import html
 import re
 
 from graphwriter.data.readers.rdf.terms import RDF, XSD, Term, local_name, words
-from graphwriter.english.dates import MONTHS
+from graphwriter.english.times import spell_duration, spell_partial_date
 
-_MONTH_NAMES = dict(enumerate(MONTHS, 1))
 _DATE_PARTS = {XSD + "gYear": 1, XSD + "gYearMonth": 2, XSD + "date": 3, XSD + "dateTime": 3}
 _DATE = re.compile(r"\+?(\d{4,9})(?:-(\d\d)(?!:))?(?:-(\d\d)(?!:))?(?:T([\d:.]+))?(Z|[+-]\d\d:\d\d)?")
 _AMOUNT = r"(?:([\d.]+){})?"
 _DURATION = re.compile("P{}{}{}{}(?:T{}{}{})?".format(*map(_AMOUNT.format, "YMWDHMS")))
-_DURATION_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 _NUMBER = re.compile(r"[+-]?\d[\d.]*(?:[eE][+-]?\d+)?")
 
 
@@ -22,8 +20,7 @@ def literal_text(literal: Term, language: str) -> str:
     if datatype in _DATE_PARTS and (date := _DATE.fullmatch(text)):
         return _date_text(date, _DATE_PARTS[datatype], is_english)
     if is_english and datatype.lower().endswith("duration") and (duration := _DURATION.fullmatch(text)):
-        amounts = zip(duration.groups(), _DURATION_UNITS, strict=True)
-        return " ".join(f"{n} {unit}{'' if n == '1' else 's'}" for n, unit in amounts if n) or text
+        return spell_duration(duration.groups()) or text
     if datatype in (RDF + "HTML", RDF + "XMLLiteral"):
         return " ".join(html.unescape(re.sub(r"<[^<>]*>", "", text)).split())
     if datatype and _NUMBER.fullmatch(text) and datatype != XSD + "string":
@@ -36,8 +33,8 @@ def literal_text(literal: Term, language: str) -> str:
 def _date_text(date: re.Match[str], parts: int, is_english: bool) -> str:
     year, month, day, time, zone = date.groups()
     month, day = month if parts > 1 else None, day if parts > 2 else None
-    if is_english and (month is None or int(month) in _MONTH_NAMES):
-        text = " ".join(filter(None, [day and day.lstrip("0"), month and _MONTH_NAMES[int(month)], str(int(year))]))
+    if is_english and (month is None or 1 <= int(month) <= 12):
+        text = spell_partial_date(year, month, day)
     else:
         text = "-".join(filter(None, [year, month, day]))
     # Data sets that know only the day write midnight.
