@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.readers import stream
-from graphwriter.data.readers.input_file import ReadOptions
+from graphwriter.data.readers.base import ReadOptions
 from graphwriter.data.readers.native import native_example
 from graphwriter.data.readers.rdf import describe_rdflib_graph
 from graphwriter.data.readers.rows import (

@@ -6,8 +6,7 @@ from itertools import repeat
 from typing import Any
 
 from graphwriter.data.example import Example
-from graphwriter.data.readers.formats import file_format
-from graphwriter.data.readers.input_file import InputFile, open_source
+from graphwriter.data.readers.base import InputFile, file_format, open_source
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, has_key, json_records, required
 from graphwriter.data.validation import as_labels, as_list, as_text, make_example
 from graphwriter.errors import DataError

@@ -4,8 +4,7 @@ import html
 from collections.abc import Iterator
 
 from graphwriter.data.example import Example, Triple
-from graphwriter.data.readers.formats import file_format
-from graphwriter.data.readers.input_file import InputFile
+from graphwriter.data.readers.base import InputFile, file_format
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, has_key, json_records, required
 from graphwriter.data.readers.webnlg import printed_name
 from graphwriter.data.validation import as_list, as_triple, is_triple, make_example

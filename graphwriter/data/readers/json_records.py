@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from graphwriter.data.limits import check_nesting, too_deep
-from graphwriter.data.readers.input_file import InputFile
+from graphwriter.data.readers.base import InputFile
 from graphwriter.errors import DataError
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")

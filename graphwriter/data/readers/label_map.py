@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from graphwriter.data.readers.input_file import InputFile, open_source
+from graphwriter.data.readers.base import InputFile, open_source
 from graphwriter.data.readers.json_records import json_values
 from graphwriter.data.readers.tables import split_rows
 from graphwriter.data.validation import as_label

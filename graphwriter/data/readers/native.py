@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from graphwriter.data.example import Example, Triple
-from graphwriter.data.readers.formats import file_format
-from graphwriter.data.readers.input_file import InputFile, ReadOptions
+from graphwriter.data.readers.base import InputFile, ReadOptions, file_format
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, json_values, records_of
 from graphwriter.data.readers.rows import column_roles, examples_from_records, is_row
 from graphwriter.data.validation import as_label, as_list, is_scalar, is_triple, make_example

@@ -10,8 +10,7 @@ from pathlib import Path
 from graphwriter.data import corpora
 from graphwriter.data.collector import collector_paused
 from graphwriter.data.example import Example
-from graphwriter.data.readers.formats import Format, detect_format, formats, known_suffixes
-from graphwriter.data.readers.input_file import InputFile, ReadOptions, open_source
+from graphwriter.data.readers.base import Format, InputFile, ReadOptions, formats, open_source
 from graphwriter.data.readers.label_map import read_label_map
 from graphwriter.errors import DataError
 
@@ -82,7 +81,7 @@ def _stream_path(path: Path, format: Format | None, options: ReadOptions) -> Ite
 
 
 def _data_files(folder: Path, format: Format | None, options: ReadOptions) -> list[Path]:
-    suffixes = format.suffixes if format else known_suffixes()
+    suffixes = format.suffixes if format else {suffix for name in formats for suffix in formats[name].suffixes}
     visible = [
         path
         for path in sorted(folder.rglob("*"))
@@ -97,9 +96,26 @@ def _data_files(folder: Path, format: Format | None, options: ReadOptions) -> li
 
 
 def _stream_source(source: InputFile, format: Format | None) -> Iterator[Example]:
-    examples = (format or detect_format(source)).read(source)
+    examples = (format or _detect_format(source)).read(source)
     first = next(examples, None)
     if first is None:
         raise DataError(f"{source.name} holds no graphs")
     yield first
     yield from examples
+
+
+def _detect_format(source: InputFile) -> Format:
+    """The format whose suffix and signature fit, else the signature alone, else the suffix alone."""
+    every = sorted((formats[name] for name in formats), key=lambda format: -format.priority)
+    by_suffix = [format for format in every if source.suffix in format.suffixes]
+    # A .txt file can hold anything, so its suffix rules nothing out.
+    for format in by_suffix if by_suffix and source.suffix != ".txt" else every:
+        if format.signature and re.match(format.signature, source.head):
+            return format
+    if by_suffix:
+        return by_suffix[-1]
+    next(source.lines())  # Bytes that are not text are the likelier cause, and have their own message.
+    raise DataError(
+        f"{source.name}: cannot tell the format of {source.head[:40]!r}. "
+        f"Name it with --format: {', '.join(sorted(formats))}"
+    )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from graphwriter.data.example import Example, Triple
-from graphwriter.data.readers.input_file import ReadOptions
+from graphwriter.data.readers.base import ReadOptions
 from graphwriter.data.validation import as_text, as_triple, make_example
 from graphwriter.errors import DataError
 

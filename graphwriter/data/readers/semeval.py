@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from graphwriter.data.example import Example
-from graphwriter.data.readers.formats import file_format
-from graphwriter.data.readers.input_file import InputFile
+from graphwriter.data.readers.base import InputFile, file_format
 from graphwriter.data.validation import make_example
 from graphwriter.errors import DataError
 

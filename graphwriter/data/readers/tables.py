@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from graphwriter.data.example import Example, Triple
-from graphwriter.data.readers.formats import file_format
-from graphwriter.data.readers.input_file import InputFile
+from graphwriter.data.readers.base import InputFile, file_format
 from graphwriter.data.readers.rows import column_roles, examples_from_rows, names_a_triple
 from graphwriter.errors import DataError
 

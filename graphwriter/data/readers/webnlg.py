@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from graphwriter.data.example import Example
-from graphwriter.data.readers.formats import file_format
-from graphwriter.data.readers.input_file import InputFile
+from graphwriter.data.readers.base import InputFile, file_format
 from graphwriter.data.readers.xml_document import parse_xml
 from graphwriter.data.validation import make_example
 from graphwriter.errors import DataError

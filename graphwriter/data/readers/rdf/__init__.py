@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from graphwriter.data.example import Example
-from graphwriter.data.readers.formats import file_format
-from graphwriter.data.readers.input_file import InputFile, ReadOptions
+from graphwriter.data.readers.base import InputFile, ReadOptions, file_format
 from graphwriter.data.readers.json_records import has_key
 from graphwriter.data.readers.rdf.description import describe
 from graphwriter.data.readers.rdf.parsing import parse, statements_of

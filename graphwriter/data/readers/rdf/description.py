@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from graphwriter.data.example import Example
 from graphwriter.data.limits import MAX_LABEL_CHARACTERS
-from graphwriter.data.readers.input_file import ReadOptions
+from graphwriter.data.readers.base import ReadOptions
 from graphwriter.data.readers.rdf.blank_nodes import name_blank_nodes, with_lists_flattened
 from graphwriter.data.readers.rdf.bookkeeping import Bookkeeping
 from graphwriter.data.readers.rdf.names import LABEL_PREDICATES, Names

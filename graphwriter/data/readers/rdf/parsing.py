@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from graphwriter.data.limits import too_deep
-from graphwriter.data.readers.input_file import InputFile
+from graphwriter.data.readers.base import InputFile
 from graphwriter.data.readers.json_records import json_records
 from graphwriter.data.readers.rdf.terms import SCHEMA, Statement, Term, canonical
 from graphwriter.data.readers.xml_document import parse_xml

@@ -1,13 +1,15 @@
-"""An open file or standard input, as the readers see it."""
+"""What a reader is: the input that it is given, and how it registers its format."""
 
 import itertools
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from graphwriter.data.example import Example
 from graphwriter.errors import DataError
+from graphwriter.registry import Registry
 
 _HEAD_BYTES = 16_384
 
@@ -43,10 +45,18 @@ class InputFile:
         self.suffix = path.suffix.lower() if path else ""
         self.options = options
         rest = iter(binary_lines)
-        start = _first_lines(rest)
+        start: list[bytes] = []
+        size = 0
+        for line in rest:
+            start.append(line)
+            size += len(line)
+            # A program that pipes JSON Lines may wait for our answer before it writes its next record.
+            is_record = line.startswith(b"{") and line.rstrip().endswith(b"}")
+            if is_record or size >= _HEAD_BYTES:
+                break
         self._binary_lines = itertools.chain(start, rest)
         self.head = b"".join(start)[:_HEAD_BYTES].decode("utf-8-sig", "replace").lstrip()
-        if not self.head and sum(map(len, start)) < _HEAD_BYTES:
+        if not self.head and size < _HEAD_BYTES:
             raise DataError(f"{self.name} is empty")
 
     def at(self, line: int) -> str:
@@ -84,14 +94,34 @@ def open_source(path: Path, options: ReadOptions | None = None) -> Iterator[Inpu
         raise DataError(f"{str(path)[:300]}: {error.strerror}") from None
 
 
-def _first_lines(lines: Iterator[bytes]) -> list[bytes]:
-    start: list[bytes] = []
-    size = 0
-    for line in lines:
-        start.append(line)
-        size += len(line)
-        # A program that pipes JSON Lines may wait for our answer before it writes its next record.
-        is_record = line.startswith(b"{") and line.rstrip().endswith(b"}")
-        if is_record or size >= _HEAD_BYTES:
-            break
-    return start
+Reader = Callable[[InputFile], Iterator[Example]]
+
+
+@dataclass(frozen=True)
+class Format:
+    read: Reader
+    suffixes: tuple[str, ...]
+    signature: str | None
+    priority: int
+
+
+formats: Registry[Format] = Registry("format")
+
+
+def file_format(
+    name: str, *suffixes: str, signature: str | None = None, priority: int = 0
+) -> Callable[[Reader], Reader]:
+    """A decorator that registers a reader.
+
+    Args:
+        suffixes: Those that files of this format have, in lower case.
+        signature: A regular expression that matches the start of such a file. It tells apart formats
+            that share a suffix, and recognises standard input.
+        priority: Lower for a loose signature that would also match the files of other formats.
+    """
+
+    def register(read: Reader) -> Reader:
+        formats.register(name)(Format(read, suffixes, signature, priority))
+        return read
+
+    return register
