@@ -11,7 +11,9 @@ from graphwriter.data import corpora
 from graphwriter.data.collector import collector_paused
 from graphwriter.data.example import Example
 from graphwriter.data.readers.base import Format, InputFile, ReadOptions, formats, open_source
-from graphwriter.data.readers.label_map import read_label_map
+from graphwriter.data.readers.json_records import json_values
+from graphwriter.data.readers.tables import split_rows
+from graphwriter.data.validation import as_label
 from graphwriter.errors import DataError
 
 PathLike = str | os.PathLike[str]
@@ -36,7 +38,7 @@ def stream(
         labels: Names for RDF identifiers, or a file of them.
         keep_all: Keep RDF bookkeeping, other languages and nodes that have no name.
     """
-    options = ReadOptions(language, entity, read_label_map(labels), keep_all)
+    options = ReadOptions(language, entity, _label_map(labels), keep_all)
     chosen = formats[format] if format else None
     if name := corpora.parse_name(source):
         return _stream_corpus(*name, options)
@@ -57,6 +59,30 @@ def read(
 ) -> list[Example]:
     """All the examples of a source. `stream` describes the arguments."""
     return list(stream(source, format=format, language=language, entity=entity, labels=labels, keep_all=keep_all))
+
+
+def _label_map(labels: Mapping[str, str] | PathLike | None) -> dict[str, str]:
+    """Names for RDF identifiers, from a mapping, a JSON object, or a two-column table of identifier and name."""
+    if labels is None or isinstance(labels, Mapping):
+        rows = [("labels", list(pair)) for pair in (labels or {}).items()]
+    else:
+        with open_source(Path(labels).expanduser()) as source:
+            rows = _json_labels(source) if source.head.startswith("{") else split_rows(source, "\t,;|", width=2)
+    names = {}
+    for origin, cells in rows:
+        if len(cells) < 2 or any(cells[2:]):
+            raise DataError(f"{origin}: expected two columns, an identifier and its name")
+        names[as_label(cells[0], "identifier", origin).strip("<>")] = as_label(cells[1], "name", origin)
+    return names
+
+
+def _json_labels(source: InputFile) -> list[tuple[str, list[str]]]:
+    rows = []
+    for origin, value in json_values(source):
+        if not isinstance(value, Mapping):
+            raise DataError(f'{origin}: expected {{"identifier": "name"}}')
+        rows += [(f"{origin}, key {key!r}", [key, name]) for key, name in value.items()]
+    return rows
 
 
 def _stream_corpus(name: str, split: str, options: ReadOptions) -> Iterator[Example]:
