@@ -11,7 +11,8 @@ from graphwriter.data.example import Example, Triple
 from graphwriter.data.readers import stream
 from graphwriter.data.readers.base import ReadOptions
 from graphwriter.data.readers.native import native_example
-from graphwriter.data.readers.rdf import describe_rdflib_graph
+from graphwriter.data.readers.rdf.description import describe
+from graphwriter.data.readers.rdf.parsing import statements_of
 from graphwriter.data.readers.rows import (
     column_roles,
     examples_from_records,
@@ -97,7 +98,7 @@ def _graphs(graph: Any, origin: str, options: ReadOptions) -> Iterable[Example]:
     if _is_a(graph, "networkx.Graph"):
         return [_from_networkx(graph, origin)]
     if _is_a(graph, "rdflib.Graph"):
-        return [describe_rdflib_graph(graph, origin, options)]
+        return [describe(statements_of(graph), origin, options)]
     if _is_a(graph, "dgl.DGLGraph"):
         return [_from_dgl(graph, origin)]
     if isinstance(graph, Mapping) and not is_row(graph):

@@ -1,13 +1,12 @@
 """RDF as triples that read as prose: parsed by rdflib, stripped of bookkeeping, and given names."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from graphwriter.data.example import Example
-from graphwriter.data.readers.base import InputFile, ReadOptions, file_format
+from graphwriter.data.readers.base import InputFile, file_format
 from graphwriter.data.readers.json_records import has_key
 from graphwriter.data.readers.rdf.description import describe
-from graphwriter.data.readers.rdf.parsing import parse, statements_of
+from graphwriter.data.readers.rdf.parsing import parse
 
 _COMMENTS = r"(?:#.*\n\s*)*"
 _NODE = r"(?:<[^<>\s]*>|_:\S+)"
@@ -31,7 +30,3 @@ _register("nquads", "nquads", ".nq")
 _register("trig", "trig", ".trig")
 _register("rdfxml", "xml", ".rdf", ".owl", ".xml", signature=r"(?s)<.*xmlns[:\w]*=.http://www.w3.org/1999/02/22-rdf")
 _register("jsonld", "json-ld", ".jsonld", ".json", signature=has_key("@context", "@graph", "@id"))
-
-
-def describe_rdflib_graph(graph: Any, origin: str, options: ReadOptions) -> Example:
-    return describe(statements_of(graph), origin, options)

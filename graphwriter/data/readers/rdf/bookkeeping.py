@@ -2,19 +2,8 @@
 
 import re
 
-from graphwriter.data.readers.rdf.terms import (
-    FOAF,
-    OWL,
-    RDF,
-    RDFS,
-    SCHEMA,
-    SKOS,
-    TYPE,
-    Statement,
-    Term,
-    local_name,
-    words,
-)
+from graphwriter.data.readers.rdf import terms
+from graphwriter.data.readers.rdf.terms import OWL, RDF, RDFS, SCHEMA, TYPE, Statement, Term, local_name, words
 from graphwriter.data.readers.rdf.wikidata import DIRECT, ENTITY, PROPERTY, WIKIBASE
 
 # A node that uses one of these vocabularies describes a dump, a service or a link between data sets.
@@ -31,8 +20,8 @@ _PREDICATES = (
     WIKIBASE,
     "http://www.w3.org/ns/prov#wasDerivedFrom",
     *(RDFS + name for name in ("seeAlso", "isDefinedBy")),
-    *(SKOS + name for name in ("exactMatch", "closeMatch", "inScheme", "hiddenLabel")),
-    *(FOAF + name for name in ("page", "isPrimaryTopicOf", "primaryTopic", "mbox_sha1sum")),
+    *(terms.SKOS + name for name in ("exactMatch", "closeMatch", "inScheme", "hiddenLabel")),
+    *(terms.FOAF + name for name in ("page", "isPrimaryTopicOf", "primaryTopic", "mbox_sha1sum")),
     *(SCHEMA + name for name in ("sameAs", "mainEntityOfPage", "breadcrumb", "potentialAction")),
 )
 _PAGE_FURNITURE = re.compile(r"wiki page .*|(?:image|img|thumbnail|depiction|logo)(?: (?:url|URL|caption|size))?")
@@ -65,10 +54,7 @@ class Bookkeeping:
                 topics.add(value)
             elif predicate.startswith(_METADATA) or (predicate == TYPE and value.value.startswith(_METADATA_CLASSES)):
                 self._nodes.add(subject)
-            elif predicate == WIKIBASE + "propertyType" and local_name(value.value) in (
-                "ExternalId",
-                "CommonsMedia",
-            ):
+            elif predicate == WIKIBASE + "propertyType" and local_name(value.value) in ("ExternalId", "CommonsMedia"):
                 self._identifier_properties.add(DIRECT + local_name(subject.value))
         self.topic = topics.pop() if len(topics) == 1 else None
 

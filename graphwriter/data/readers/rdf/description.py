@@ -27,7 +27,7 @@ def describe(statements: list[Statement], origin: str, options: ReadOptions) -> 
     """One graph that starts with the chosen entity, or else with the one that most is said about."""
     names = Names(statements, options.labels, options.language)
     bookkeeping = Bookkeeping(statements)
-    topic = _find(options.entity, statements, names, origin) if options.entity else None
+    topic = _find(options.entity, statements, names, bookkeeping, origin) if options.entity else None
     selection = _Selection(with_lists_flattened(with_precision_and_units(statements, names.node)))
     if not options.keep_all:
         topic = topic or bookkeeping.topic
@@ -103,7 +103,7 @@ def _is_in_other_language(statements: list[Statement], names: Names) -> Callable
     return lambda statement: names.distance(statement.object) > (0 if statement[:2] in exact else 1)
 
 
-def _find(entity: str, statements: list[Statement], names: Names, origin: str) -> Term:
+def _find(entity: str, statements: list[Statement], names: Names, bookkeeping: Bookkeeping, origin: str) -> Term:
     terms = (term for subject, _, value in statements for term in (subject, value) if term.kind != "literal")
     nodes = {node: names.node(node) or "" for node in dict.fromkeys(terms)}
     subjects = {statement.subject for statement in statements}
@@ -113,7 +113,6 @@ def _find(entity: str, statements: list[Statement], names: Names, origin: str) -
         lambda node: nodes[node].casefold() == wanted.casefold(),
         lambda node: node.kind == "iri" and local_name(node.value) in (wanted, wanted.partition(":")[2]),
     ]
-    bookkeeping = Bookkeeping(statements)
     described = {statement.subject for statement in statements if statement not in bookkeeping}
     for candidates in ([n for n in nodes if n in described], [n for n in nodes if n not in subjects], nodes):
         for test in tests:

@@ -2,8 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 
 from graphwriter.data.limits import too_deep
@@ -29,29 +28,36 @@ def parse(source: InputFile, syntax: str) -> list[Statement]:
         def add(self, triple: tuple[Any, Any, Any], context: object, quoted: bool = False) -> None:
             added.append(triple)
 
+    # rdflib logs a traceback for each literal that Python cannot hold, such as a date BC. We print those.
+    def drop(record: logging.LogRecord) -> bool:
+        return False
+
     data = _checked_data(source, syntax)
     graph = rdflib.Graph(store=Recorder())
+    logger = logging.getLogger("rdflib.term")
+    logger.addFilter(drop)
     try:
-        with _without_rdflib_warnings():
-            if syntax == "json-ld":
-                # A default vocabulary keeps the keys that no context defines, which JSON-LD would drop.
-                to_rdf = import_extra("rdflib.plugins.parsers.jsonld", "rdf").to_rdf
-                to_rdf(data, graph, _BASE, {"@vocab": _BASE}, version=1.1)
-            else:
-                graph.parse(data=data, format=syntax, publicID=_BASE)
+        if syntax == "json-ld":
+            # A default vocabulary keeps the keys that no context defines, which JSON-LD would drop.
+            to_rdf = import_extra("rdflib.plugins.parsers.jsonld", "rdf").to_rdf
+            to_rdf(data, graph, _BASE, {"@vocab": _BASE}, version=1.1)
+        else:
+            graph.parse(data=data, format=syntax, publicID=_BASE)
     except RecursionError:
         raise too_deep(source.name) from None
     except Exception as error:  # Bad syntax can surface from rdflib as any type of error.
         raise DataError(f"{source.name}: not valid {syntax}: {' '.join(str(error).split())[:300]}") from None
+    finally:
+        logger.removeFilter(drop)
     return _statements(added)
 
 
 def statements_of(graph: Any) -> list[Statement]:
     triples = (quad[:3] for quad in graph.quads()) if hasattr(graph, "quads") else graph
-    return sorted(_statements(list(triples)))
+    return sorted(_statements(triples))
 
 
-def _statements(triples: list[tuple[Any, Any, Any]]) -> list[Statement]:
+def _statements(triples: Iterable[tuple[Any, Any, Any]]) -> list[Statement]:
     rdflib = import_extra("rdflib", "rdf")
 
     def term(node: Any) -> Term:
@@ -92,18 +98,3 @@ def _with_local_contexts(value: Any, origin: str, is_context: bool = False) -> A
             )
         return dict(_SCHEMA_CONTEXT)
     return value
-
-
-@contextmanager
-def _without_rdflib_warnings() -> Iterator[None]:
-    """rdflib logs a traceback for each literal that Python cannot hold, such as a date BC. We print those."""
-
-    def drop(record: logging.LogRecord) -> bool:
-        return False
-
-    logger = logging.getLogger("rdflib.term")
-    logger.addFilter(drop)
-    try:
-        yield
-    finally:
-        logger.removeFilter(drop)
