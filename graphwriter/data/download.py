@@ -47,7 +47,10 @@ def fetch(url: str, member: str, destination: Path, *, downloads: Path, expected
             if not download.exists():
                 _download(url, download)
             result = Path(scratch, "result")
-            if problem := _unpack(download, member, result) or _mismatch(result, expected):
+            problem = _unpack(download, member, result)
+            if not problem and expected not in (None, digest(result)):
+                problem = "differs from the published corpus"
+            if problem:
                 download.unlink(missing_ok=True)
                 raise DataError(f"the download from {url} {problem}, and has been discarded")
             result.rename(destination)
@@ -94,10 +97,9 @@ def _unpack(download: Path, member: str, result: Path) -> str | None:
     try:
         for name, contents in _archive_files(download):
             _, found, rest = f"/{name}/".partition(f"/{member}/")
-            parts = PurePosixPath(rest).parts
             if not found or name.startswith("__MACOSX/"):
                 continue
-            target = result.joinpath(*parts)
+            target = result / rest
             if not target.resolve().is_relative_to(result.resolve()):
                 return f"has the file {name!r}, which lies outside its folder"
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -121,7 +123,3 @@ def _archive_files(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
             for item in tarred:
                 if item.isfile() and (extracted := tarred.extractfile(item)):
                     yield item.name, extracted
-
-
-def _mismatch(result: Path, expected: str | None) -> str | None:
-    return None if expected in (None, digest(result)) else "differs from the published corpus"

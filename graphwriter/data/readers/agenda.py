@@ -30,7 +30,10 @@ def read_agenda(source: InputFile) -> Iterator[Example]:
 
 @file_format("agenda-tsv", ".tsv", signature=r"[^\t\n]*\t[^\t\n]*\t<[a-z]+>[^\t\n]*\t[\d ;]*\t")
 def read_agenda_tsv(source: InputFile) -> Iterator[Example]:
-    relations = _relation_names(source)
+    relations: Sequence[str] = _RELATIONS
+    if source.path and (path := source.path.with_name("relations.vocab")).is_file():
+        with open_source(path) as vocabulary:
+            relations = [line for _, line in vocabulary.filled_lines()]
     for origin, line in source.filled_lines():
         columns = line.split("\t")
         if len(columns) < 5:
@@ -68,13 +71,6 @@ def _split_relation(text: str, entities: set[str], origin: str) -> tuple[str, st
         if len(parts) == 3 or (subject in entities and object_ in entities):
             return subject, parts[middle], object_
     raise DataError(f"{origin}: expected 'entity -- RELATION -- entity', not {text[:80]!r}")
-
-
-def _relation_names(source: InputFile) -> Sequence[str]:
-    if source.path is None or not (path := source.path.with_name("relations.vocab")).is_file():
-        return _RELATIONS
-    with open_source(path) as vocabulary:
-        return [line for _, line in vocabulary.filled_lines()]
 
 
 def _look_up(numbers: str, entities: list[str], relations: Sequence[str], origin: str) -> tuple[str, ...]:

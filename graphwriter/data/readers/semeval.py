@@ -24,15 +24,7 @@ def read_semeval(source: InputFile) -> Iterator[Example]:
         if not label:
             raise DataError(f"{origin}: the next line must be a relation, such as Cause-Effect(e2,e1) or Other")
         subject, object_ = reversed(names) if label[2] == "e2,e1" else names
-        yield make_example(
-            origin,
-            [(subject, label[1], object_)],
-            references=[_without_tags(sentence[2])],
-            id=sentence[1],
-            benchmark="semeval2010",
-        )
-
-
-def _without_tags(sentence: str) -> str:
-    # A few tags stand where the space between two words should be: `doves<e2>moles</e2>`.
-    return re.sub(r"</?e[12]>", "", re.sub(r"(?<=\w)<e[12]>(?=\w)", " ", sentence))
+        # A few tags stand where the space between two words should be: `doves<e2>moles</e2>`.
+        text = re.sub(r"</?e[12]>", "", re.sub(r"(?<=\w)<e[12]>(?=\w)", " ", sentence[2]))
+        triple = (subject, label[1], object_)
+        yield make_example(origin, [triple], references=[text], id=sentence[1], benchmark="semeval2010")

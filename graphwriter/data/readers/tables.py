@@ -44,7 +44,13 @@ def split_rows(source: InputFile, delimiters: str, width: int) -> list[Row]:
             f"{source.name}: both ',' and {rivals[0]!r} could be the separator. "
             "Add a header line, or put the values in double quotes"
         )
-    rows = _csv_rows(lines, delimiter, source) if delimiter in ",;" else _typed_rows(lines, delimiter, source)
+    try:
+        rows = list(_csv_rows(lines, delimiter, source))
+    except DataError:
+        if delimiter in ",;":
+            raise
+        # Spreadsheets quote values between tabs too, but people and scripts leave quotes as they are.
+        rows = [(source.at(n), [cell.strip() for cell in line.split(delimiter)]) for n, line in enumerate(lines, 1)]
     return [(origin, cells) for origin, cells in rows if any(cells)]
 
 
@@ -80,31 +86,18 @@ def _csv_rows(lines: list[str], delimiter: str, source: InputFile) -> Iterator[R
         ) from None
 
 
-def _typed_rows(lines: list[str], delimiter: str, source: InputFile) -> list[Row]:
-    """Spreadsheets quote values between tabs too, but people and scripts leave quotes as they are."""
-    try:
-        return list(_csv_rows(lines, delimiter, source))
-    except DataError:
-        cells = ([cell.strip() for cell in line.split(delimiter)] for line in lines)
-        return [(source.at(number), row) for number, row in enumerate(cells, 1)]
-
-
 def _read_table(source: InputFile, delimiters: str) -> Iterator[Example]:
     rows = split_rows(source, delimiters, width=3)
-    header, body = _header_and_body(_without_comments(rows, source), source)
+    kept = [(origin, cells) for origin, cells in rows if not (cells[0][:1] == "#" and _filled(cells) < 3)]
+    if len(kept) < len(rows):
+        source.options.notice(source.name, "left out comment lines, which start with #")
+    header, body = _header_and_body(kept, source)
     columns = [n for n, name in enumerate(header) if name]
     _refuse_shifted_rows(header, body)
     table = [(origin, [cells[n] if n < len(cells) else "" for n in columns]) for origin, cells in body]
     names = [header[n] for n in columns]
     _refuse_swallowed_rows(table, names)
     return examples_from_rows(names, table, source.name, source.options)
-
-
-def _without_comments(rows: list[Row], source: InputFile) -> list[Row]:
-    kept = [(origin, cells) for origin, cells in rows if not (cells[0][:1] == "#" and _filled(cells) < 3)]
-    if len(kept) < len(rows):
-        source.options.notice(source.name, "left out comment lines, which start with #")
-    return kept
 
 
 def _header_and_body(rows: list[Row], source: InputFile) -> tuple[list[str], list[Row]]:

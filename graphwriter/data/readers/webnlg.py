@@ -30,7 +30,10 @@ def printed_name(name: str) -> str:
 
 @file_format("webnlg", ".xml", signature=r"(?s)<.*<(?:benchmark|entries|entry)[\s>]", priority=-1)
 def read_webnlg(source: InputFile) -> Iterator[Example]:
-    entries = _entries(source)
+    root = parse_xml(source.data(), source.name)
+    entries = root.findall(".//{*}entry") or ([root] if root.tag == "entry" else [])
+    if not entries:
+        raise DataError(f"{source.name}: no WebNLG <entry> elements")
     language = _text_language(entries, source)
     is_2017_test = language == "en" and _is_2017_test(entries, source)
     for number, entry in enumerate(entries, 1):
@@ -46,14 +49,6 @@ def read_webnlg(source: InputFile) -> Iterator[Example]:
             part=part if is_2017_test else None,
             benchmark="webnlg2017" if is_2017_test else "webnlg2020",
         )
-
-
-def _entries(source: InputFile) -> list[Element]:
-    root = parse_xml(source.data(), source.name)
-    entries = root.findall(".//{*}entry") or ([root] if root.tag == "entry" else [])
-    if not entries:
-        raise DataError(f"{source.name}: no WebNLG <entry> elements")
-    return entries
 
 
 def _is_2017_test(entries: list[Element], source: InputFile) -> bool:
