@@ -8,25 +8,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any
 
 from graphwriter.data.example import Example, Triple
-from graphwriter.data.readers import stream
+from graphwriter.data.readers import rows, stream
 from graphwriter.data.readers.base import ReadOptions
 from graphwriter.data.readers.native import native_example
 from graphwriter.data.readers.rdf.description import describe
 from graphwriter.data.readers.rdf.parsing import statements_of
-from graphwriter.data.readers.rows import (
-    column_roles,
-    examples_from_records,
-    examples_from_rows,
-    is_row,
-    names_a_triple,
-)
 from graphwriter.data.validation import as_label, is_scalar, is_triple, make_example
 from graphwriter.errors import DataError
 
 if TYPE_CHECKING:
     import networkx
 
-_GRAPH_CLASSES = ("pandas.DataFrame", "networkx.Graph", "rdflib.Graph", "dgl.DGLGraph")
+_GRAPH_CLASSES = {"pandas": "DataFrame", "networkx": "Graph", "rdflib": "Graph", "dgl": "DGLGraph"}
 _DGL_RELATION_FIELDS = ("etype", "_TYPE")  # The second is `dgl.ETYPE`.
 
 
@@ -45,7 +38,7 @@ def as_examples(data: Any) -> Iterator[Example]:
     options = ReadOptions()
     if isinstance(data, str | os.PathLike):
         yield from stream(data)
-    elif is_scalar(data) or isinstance(data, Mapping) or any(_is_a(data, name) for name in _GRAPH_CLASSES):
+    elif is_scalar(data) or isinstance(data, Mapping) or _library(data):
         yield from _graphs(data, "the graph", options)
     else:
         items = iter(data)
@@ -70,15 +63,16 @@ def to_networkx(graph: Any) -> "networkx.MultiDiGraph":
     return exported
 
 
-def _is_a(value: object, qualified_name: str) -> bool:
-    """`isinstance` that imports nothing: there is no object of a library that has not been imported."""
-    module, _, name = qualified_name.partition(".")
-    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+def _library(value: object) -> str | None:
+    """The library whose graph this is. Nothing is imported: a library that is not loaded has no objects."""
+    for module, name in _GRAPH_CLASSES.items():
+        if isinstance(value, getattr(sys.modules.get(module), name, ())):
+            return module
+    return None
 
 
 def _is_one_triple(value: object) -> bool:
-    is_library_graph = any(_is_a(value, name) for name in _GRAPH_CLASSES)
-    return is_triple(value) or is_row(value) or (not is_library_graph and getattr(value, "ndim", 0) == 1)
+    return is_triple(value) or rows.is_row(value) or (not _library(value) and getattr(value, "ndim", 0) == 1)
 
 
 def _one_graph(graph: Any, origin: str, options: ReadOptions) -> Example:
@@ -93,23 +87,24 @@ def _graphs(graph: Any, origin: str, options: ReadOptions) -> Iterable[Example]:
     """Rows can have graph ids; everything else is one graph."""
     if isinstance(graph, Example):
         return [make_example(**{**vars(graph), "origin": graph.origin or origin})]
-    if _is_a(graph, "pandas.DataFrame"):
+    library = _library(graph)
+    if library == "pandas":
         return _from_frame(graph, origin, options)
-    if _is_a(graph, "networkx.Graph"):
+    if library == "networkx":
         return [_from_networkx(graph, origin)]
-    if _is_a(graph, "rdflib.Graph"):
+    if library == "rdflib":
         return [describe(statements_of(graph), origin, options)]
-    if _is_a(graph, "dgl.DGLGraph"):
+    if library == "dgl":
         return [_from_dgl(graph, origin)]
-    if isinstance(graph, Mapping) and not is_row(graph):
+    if isinstance(graph, Mapping) and not rows.is_row(graph):
         return [native_example(graph, origin, options)]
     if is_scalar(graph):
         hint = ". To read a file or a corpus, use read()" if isinstance(graph, str | os.PathLike) else ""
         raise DataError(f"{origin}: expected triples or a graph, not {reprlib.repr(graph)}{hint}")
     triples = [graph] if _is_one_triple(graph) else list(graph)
-    if triples and is_row(triples[0]):
-        rows = ((f"{origin}, triple {n}", row) for n, row in enumerate(triples, 1))
-        return examples_from_records(rows, origin, options)
+    if triples and rows.is_row(triples[0]):
+        numbered = ((f"{origin}, triple {n}", row) for n, row in enumerate(triples, 1))
+        return rows.examples_from_records(numbered, origin, options)
     # A set's order changes from run to run, and the text would change with it.
     return [make_example(origin, sorted(triples, key=str) if isinstance(graph, Set) else triples)]
 
@@ -118,8 +113,8 @@ def _from_frame(frame: Any, origin: str, options: ReadOptions) -> Iterator[Examp
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     header = list(frame.columns)
-    if len(header) == 3 and not names_a_triple(header):
-        known = column_roles(header)
+    if len(header) == 3 and not rows.names_a_triple(header):
+        known = rows.column_roles(header)
         if all(Triple._fields[column] == role for role, column in known.items()):
             header = list(Triple._fields)
     # Column by column, so that a column of whole numbers is not turned into floats by its neighbours.
@@ -127,8 +122,8 @@ def _from_frame(frame: Any, origin: str, options: ReadOptions) -> Iterator[Examp
         [None if missing else value for value, missing in zip(column.array, column.isna(), strict=True)]
         for _, column in frame.items()
     ]
-    rows = ((f"{origin}, row {n}", row) for n, row in enumerate(zip(*columns, strict=True), 1))
-    return examples_from_rows(header, rows, origin, options)
+    numbered = ((f"{origin}, row {n}", row) for n, row in enumerate(zip(*columns, strict=True), 1))
+    return rows.examples_from_rows(header, numbered, origin, options)
 
 
 def _from_networkx(graph: Any, origin: str) -> Example:
@@ -143,7 +138,7 @@ def _from_networkx(graph: Any, origin: str) -> Example:
     }
     triples = []
     for subject, object_, *key, data in graph.edges(data=True, **({"keys": True} if graph.is_multigraph() else {})):
-        column = column_roles(list(data)).get("predicate")
+        column = rows.column_roles(list(data)).get("predicate")
         if column is None and not (key and isinstance(key[0], str)):
             raise DataError(f"{origin}: the edge {subject!r} -> {object_!r} has no 'predicate' attribute")
         triples.append((names[subject], key[0] if column is None else list(data.values())[column], names[object_]))
