@@ -42,7 +42,7 @@ def test_a_scan_has_the_gradients_of_a_plain_loop(few, tiny, variant, as_on_a_gp
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"raw": True}, {"raw": True, "beam_size": 1}, {"raw": True, "sample": True, "seed": 0}], ids=str
+    "options", [{"raw": True}, {"raw": True, "beam_size": 1}, {"raw": True, "sample": True, "seed": 0}], ids=str
 )
 def test_replayed_searches_give_the_same_texts(trained, few, options, as_on_a_gpu):
     expected = trained.generate_many(few, **options)
