@@ -1,10 +1,9 @@
 """Encoders by name. Register a DGL layer's factory, or a subclass of `Encoder`."""
 
 # Importing an encoder registers it.
-from graphwriter.encoders import gat, gcn, graph_transformer, sequence, triples  # noqa: F401
+from graphwriter.encoders import flat  # noqa: F401
 from graphwriter.encoders.base import ENCODERS, Encoder, Encoding
-from graphwriter.encoders.graph import GraphEncoder
-from graphwriter.encoders.user_layer import encoder_class
+from graphwriter.encoders.graph import GraphEncoder, encoder_class
 
 register = ENCODERS.register
 

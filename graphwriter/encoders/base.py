@@ -1,17 +1,46 @@
-"""What every encoder takes and returns."""
+"""What every encoder takes and returns, and how it reads the words of its input."""
 
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
+import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from graphwriter.codec.batch import Batch
-from graphwriter.codec.codec import Codec
+from graphwriter.codec.codec import NODE_KINDS, Codec
+from graphwriter.codec.vocabulary import PAD
+from graphwriter.device import in_fp32, send
 from graphwriter.nn.attention import Bank
 from graphwriter.nn.blocks import Dropout, embedding
-from graphwriter.nn.phrases import PhraseEncoder
 from graphwriter.registry import Registry
 
 ENCODERS: Registry[Any] = Registry("encoder")
+
+
+class PhraseEncoder(nn.Module):
+    """A bidirectional LSTM over names, titles and linearised triples."""
+
+    def __init__(self, word_dim: int, dim: int, *, layers: int) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(word_dim, dim // 2, layers, batch_first=True, bidirectional=True)
+
+    def forward(self, embedded: Tensor, ids: Tensor, lengths: list[int]) -> Bank:
+        """[phrases, words, word_dim] -> a state for each word."""
+        # Packing refuses an empty phrase, so that reads one padding word, which the mask then hides.
+        # The order is found on the host, where the lengths are, so that a GPU is never waited for.
+        read, order = torch.tensor(lengths).clamp(min=1).sort(descending=True, stable=True)
+        packed = pack_padded_sequence(embedded.index_select(0, send(order, ids.device)), read, batch_first=True)
+        # Autocast would run cuDNN's LSTM in fp16, which needs loss scaling.
+        with nullcontext() if ids.is_cpu else in_fp32(ids.device):
+            states, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
+        return Bank(states.index_select(0, send(order.argsort(), ids.device)), ids != PAD)
+
+
+def mean_pool(bank: Bank) -> Tensor:
+    """[rows, dim]; zero for an empty row."""
+    mask = bank.mask[..., None]
+    return (bank.states * mask).sum(1) / mask.sum(1).clamp(min=1)
 
 
 class Encoding(NamedTuple):
@@ -53,3 +82,25 @@ class Encoder(nn.Module):
         if self.title is not None:
             banks = [*banks, self.read(self.title, batch.title, batch.title_lengths)]
         return Encoding(banks, summary)
+
+
+class NodeEncoder(Encoder):
+    """An encoder that starts from the mean BiLSTM state of each node's words, its kind and its symbol."""
+
+    def __init__(self, codec: Codec) -> None:
+        super().__init__(codec)
+        dim = self.config.dim
+        self.phrases = self.phrase_encoder()
+        self.kinds = embedding(NODE_KINDS, dim, std=0.2)
+        self.symbols = embedding(len(codec.symbols), dim, std=0.2)
+        self.must_copy = embedding(2, dim, std=0.2) if self.config.hide_rate else None
+
+    def node_features(self, batch: Batch) -> Tensor:
+        """[nodes, dim]"""
+        phrases = mean_pool(self.read(self.phrases, batch.phrases, batch.phrase_lengths))
+        # LSTM states are small beside the embeddings.
+        features = 2 * phrases.index_select(0, batch.node_phrases)
+        features = features + self.kinds(batch.kinds) + self.symbols(batch.symbols)
+        if self.must_copy is not None:
+            features = features + self.must_copy(batch.must_copy.long())
+        return self.dropout(features)

@@ -4,9 +4,7 @@ import torch
 
 import graphwriter as gw
 from graphwriter.codec.graph import EdgeRole, build_structure, join_structures
-from graphwriter.encoders.gat import GATLayer
-from graphwriter.encoders.gcn import GCNLayer
-from graphwriter.encoders.graph_transformer import GraphTransformerLayer
+from graphwriter.encoders.graph import GATLayer, GCNLayer, GraphTransformerLayer
 from graphwriter.nn.messages import DGLEdges, TorchEdges
 
 CPU = torch.device("cpu")

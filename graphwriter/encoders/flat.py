@@ -1,15 +1,17 @@
-"""Encoders of the linearised triples: `s , p , o ; s , p , o`."""
+"""Encoders that pass no messages. They read a list of triples, or its linearisation: `s , p , o ; s , p , o`."""
 
 from torch import nn
 
 from graphwriter.codec.batch import Batch
 from graphwriter.codec.codec import Codec
 from graphwriter.codec.vocabulary import PAD
-from graphwriter.encoders.base import ENCODERS, Encoder, Encoding
+from graphwriter.encoders.base import ENCODERS, Encoder, Encoding, NodeEncoder, mean_pool
 from graphwriter.nn.attention import Bank
 from graphwriter.nn.blocks import sinusoids
-from graphwriter.nn.phrases import mean_pool
 from graphwriter.nn.products import Linear
+
+# The feed-forward encoder concatenates the triples' vectors into this many places. Later triples share them in turn.
+_PLACES = 8
 
 
 @ENCODERS.register("lstm")
@@ -50,3 +52,22 @@ class TransformerEncoder(Encoder):
             states = layer(states, src_key_padding_mask=~mask)
         bank = Bank(self.norm(states), mask)
         return Encoding([bank], mean_pool(bank))
+
+
+@ENCODERS.register("feed-forward")
+class FeedForwardEncoder(NodeEncoder):
+    """The Neural Wikipedian's encoder (Vougiouklis et al. 2018): one vector for all the triples."""
+
+    has_bank = False
+
+    def __init__(self, codec: Codec) -> None:
+        super().__init__(codec)
+        dim = self.config.dim
+        self.triple = nn.Sequential(Linear(3 * dim, dim), nn.ReLU())
+        self.graph = Linear(_PLACES * dim, dim)
+
+    def encode(self, batch: Batch) -> Encoding:
+        parts = nn.functional.embedding(batch.triples, self.node_features(batch))
+        triples = self.triple(parts.flatten(2)) * batch.triple_mask[..., None]
+        triples = nn.functional.pad(triples, (0, 0, 0, -triples.shape[1] % _PLACES))
+        return Encoding([], self.graph(triples.unflatten(1, (-1, _PLACES)).sum(1).flatten(1)))
