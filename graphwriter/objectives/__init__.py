@@ -1,11 +1,9 @@
 """Training objectives by name. Register a subclass of `Objective`."""
 
-from graphwriter.objectives.base import OBJECTIVES, Objective, Phase
-from graphwriter.objectives.cot import CoT
+from graphwriter.objectives.base import MLE, OBJECTIVES, Objective, Phase
 from graphwriter.objectives.losses import likelihood_loss
-from graphwriter.objectives.mle import MLE
 from graphwriter.objectives.seqgan import SeqGAN
-from graphwriter.objectives.t2t import T2T
+from graphwriter.objectives.t2t import T2T, CoT
 
 register = OBJECTIVES.register
 

@@ -47,6 +47,17 @@ class Objective(nn.Module):
         return [Phase("loss", generator, partial(self.loss, generator))]
 
 
+OBJECTIVES: Registry[Callable[[], Objective]] = Registry("objective")
+
+
+@OBJECTIVES.register("mle")
+class MLE(Objective):
+    """Maximum likelihood."""
+
+    def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
+        return likelihood_loss(generator, batch)
+
+
 class GuidedObjective(Objective):
     """MLE pretraining, then turns of updating a helper and updating the generator against it."""
 
@@ -87,6 +98,3 @@ def own_samples(generator: GraphWriter, batch: Batch, state: State | None = None
     # In older torch, weights that autocast converted for the search would be used again, and get no gradient.
     torch.clear_autocast_cache()
     return texts
-
-
-OBJECTIVES: Registry[Callable[[], Objective]] = Registry("objective")

@@ -31,11 +31,6 @@ def likelihood_loss(model: GraphWriter, batch: Batch, texts: Tensor | None = Non
     return token_mean(losses, texts)
 
 
-def step_kl(log_probs: Tensor, other_log_probs: Tensor) -> Tensor:
-    """[rows, steps] the exact KL divergence at each step. Padded slots are finite and add nothing."""
-    return (log_probs.exp() * (log_probs - other_log_probs)).sum(-1)
-
-
 def inverse_kl(log_probs: Tensor, judged: Tensor, texts: Tensor, *, gradient: str) -> Tensor:
     """[rows] for each sampled text, a value whose gradient estimates that of KL(generator || judger).
 
@@ -43,7 +38,8 @@ def inverse_kl(log_probs: Tensor, judged: Tensor, texts: Tensor, *, gradient: st
     The others add what a choice does to later steps: its score function times the KL still to come.
     """
     mask = texts != PAD
-    divergences = step_kl(log_probs, judged) * mask
+    # The exact KL at each step. Padded slots are finite and add nothing.
+    divergences = (log_probs.exp() * (log_probs - judged)).sum(-1) * mask
     if gradient == "step":
         return divergences.sum(1)
     to_come = {"sequence": _all_to_come, "discounted": _excess_to_come}[gradient](divergences.detach(), mask)

@@ -37,7 +37,7 @@ class T2T(InverseKL):
     def setup(self, generator: GraphWriter) -> None:
         config = generator.config
         if not config.judger:
-            self.helper = wider_model(generator, config.judger_scale)
+            self.helper = _wider_model(generator, config.judger_scale)
             return
         self.helper = load_model(config.judger)
         if _reading(self.helper.codec) != _reading(generator.codec):
@@ -53,7 +53,22 @@ class T2T(InverseKL):
         return likelihood_loss(self.helper, batch)
 
 
-def wider_model(generator: GraphWriter, scale: float) -> GraphWriter:
+@OBJECTIVES.register("cot")
+class CoT(InverseKL):
+    """Cooperative Training (Lu et al. 2019): T2T with a mediator in the judger's place.
+
+    The mediator has twice the width, and models an even mixture of references and samples.
+    """
+
+    def setup(self, generator: GraphWriter) -> None:
+        self.helper = _wider_model(generator, 2.0)
+
+    def helper_loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
+        samples = own_samples(generator, batch)
+        return (likelihood_loss(self.helper, batch) + likelihood_loss(self.helper, batch, samples)) / 2
+
+
+def _wider_model(generator: GraphWriter, scale: float) -> GraphWriter:
     """A fresh model that reads and writes the generator's ids. It estimates the data, so is not smoothed."""
     config = generator.config.widened(scale).replace(label_smoothing=0.0)
     return GraphWriter(dataclasses.replace(generator.codec, config=config))
