@@ -11,8 +11,7 @@ from graphwriter.decoders.base import DECODERS, Decoded, Decoder, Readers
 from graphwriter.device import in_fp32
 from graphwriter.nn.attention import Keys
 from graphwriter.nn.blocks import Dropout
-from graphwriter.nn.products import Linear, linear
-from graphwriter.nn.recurrent import at_each_step
+from graphwriter.nn.products import Linear, at_each_step, linear
 from graphwriter.nn.replay import can_record
 from graphwriter.nn.scan import scan
 

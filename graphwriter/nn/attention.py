@@ -10,8 +10,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from graphwriter.nn.products import Linear
-from graphwriter.nn.recurrent import at_each_step, for_steps
+from graphwriter.nn.products import Linear, at_each_step, for_steps
 
 # Far below any real score, yet finite: a row with nothing to attend to gives no NaN.
 MASKED = -1e9

@@ -1,4 +1,4 @@
-"""Matrix products on oneDNN where that is quicker.
+"""Quicker matrix products: on oneDNN, and by a matrix that a recurrence uses at every step.
 
 torch gives a CPU's fp32 products to MKL, which runs at half of oneDNN's rate on AMD processors.
 """
@@ -50,10 +50,10 @@ class _Linear(torch.autograd.Function):
         inputs, weight = context.saved_tensors
         rows = gradient.flatten(0, -2)
         of_bias = rows.sum(0) if context.needs_input_grad[2] else None
-        return linear(gradient, weight.T), outer_sum(rows, inputs.flatten(0, -2)), of_bias
+        return linear(gradient, weight.T), _outer_sum(rows, inputs.flatten(0, -2)), of_bias
 
 
-def outer_sum(left: Tensor, right: Tensor) -> Tensor:
+def _outer_sum(left: Tensor, right: Tensor) -> Tensor:
     """`left.mT @ right`: the sum of the outer products of their rows."""
     if left.dim() > 2 or left.dtype != torch.float32:
         return left.mT @ right
@@ -61,10 +61,79 @@ def outer_sum(left: Tensor, right: Tensor) -> Tensor:
     return linear(left.T, right.T) if left.shape[1] <= right.shape[1] else linear(right.T, left.T).T
 
 
-def multiplier(matrix: Tensor, *, rows: int) -> Callable[[Tensor], Tensor]:
+def _multiplier(matrix: Tensor, *, rows: int) -> Callable[[Tensor], Tensor]:
     """`inputs @ matrix` without gradients, for many inputs of `rows` rows. A large matrix is packed once."""
     packs = matrix.dtype == torch.float32 or torch.cpu._is_avx512_bf16_supported()
     if matrix.dim() == 2 and matrix.numel() >= _LARGE_MATRIX and _has_onednn(matrix) and packs:
         packed = torch.ops.mkldnn._reorder_linear_weight(matrix.T, rows)
         return lambda inputs: _onednn_linear(inputs, packed)
     return lambda inputs: inputs @ matrix
+
+
+class StepMatrix:
+    """Stands for `matrix` in `inputs @ matrix`, and finds its gradient in one product after the last step.
+
+    Autograd alone would write and add up a gradient of the matrix's full size for each step, which
+    takes longer than the step itself when it has few rows.
+    """
+
+    def __init__(self, matrix: Tensor, *, rows: int = 1) -> None:
+        device = matrix.device.type
+        if device != "meta" and torch.is_autocast_enabled(device):
+            matrix = matrix.to(torch.get_autocast_dtype(device))
+        self.dtype = matrix.dtype
+        values = matrix.detach()
+        self.forward, self.backward = _multiplier(values, rows=rows), _multiplier(values.mT, rows=rows)
+        # The inputs and the output's gradient, of each step that the backward pass has reached.
+        self.steps: list[tuple[Tensor, Tensor]] = []
+        self._matrix = _Collect.apply(matrix, self.steps)
+
+    def __rmatmul__(self, inputs: Tensor) -> Tensor:
+        return _Step.apply(inputs.to(self.dtype), self._matrix, self)
+
+
+def for_steps(matrix: Tensor) -> Any:
+    """A `StepMatrix` where there is a gradient to find."""
+    return StepMatrix(matrix) if torch.is_grad_enabled() and matrix.requires_grad else matrix
+
+
+def at_each_step(layer: Any, inputs: Tensor) -> Callable[[Tensor], Tensor]:
+    """A linear layer, made ready for every step of `inputs` [rows, steps, width]."""
+    if inputs.shape[1] == 1:
+        return layer
+    matrix = StepMatrix(layer.weight.T, rows=len(inputs))
+
+    def project(states: Tensor) -> Tensor:
+        outputs = (states.flatten(0, -2) @ matrix).view(*states.shape[:-1], -1)
+        return outputs if layer.bias is None else outputs + layer.bias
+
+    return project
+
+
+class _Step(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, inputs: Tensor, _: Tensor, matrix: StepMatrix) -> Tensor:
+        context.save_for_backward(inputs)
+        context.steps, context.multiply_back = matrix.steps, matrix.backward
+        return matrix.forward(inputs)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        context.steps.append((*context.saved_tensors, gradient))
+        return context.multiply_back(gradient), None, None
+
+
+class _Collect(torch.autograd.Function):
+    """Every `_Step` depends on this, so autograd comes here after them all."""
+
+    @staticmethod
+    def forward(context: Any, matrix: Tensor, steps: list[tuple[Tensor, Tensor]]) -> Tensor:
+        context.steps = steps
+        context.set_materialize_grads(False)
+        return matrix.view_as(matrix)
+
+    @staticmethod
+    def backward(context: Any, _: None) -> tuple[Tensor, None]:
+        inputs, gradients = (torch.cat(parts, dim=-2) for parts in zip(*context.steps, strict=True))
+        context.steps.clear()
+        return _outer_sum(inputs, gradients), None

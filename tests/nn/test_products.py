@@ -5,8 +5,7 @@ import torch
 
 from graphwriter.nn import products
 from graphwriter.nn.blocks import Dropout
-from graphwriter.nn.products import linear
-from graphwriter.nn.recurrent import StepMatrix
+from graphwriter.nn.products import StepMatrix, linear
 
 
 def assert_same(ours, theirs, leaves):
