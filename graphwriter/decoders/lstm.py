@@ -12,8 +12,7 @@ from graphwriter.device import in_fp32
 from graphwriter.nn.attention import Keys
 from graphwriter.nn.blocks import Dropout
 from graphwriter.nn.products import Linear, at_each_step, linear
-from graphwriter.nn.replay import can_record
-from graphwriter.nn.scan import scan
+from graphwriter.nn.replay import can_record, scan
 
 # Recording a step on a GPU costs as much as running several.
 _FEWEST_STEPS_TO_REPLAY = 8

@@ -1,4 +1,7 @@
-"""Parts of a Transformer block."""
+"""Small modules and initialisers, most of them parts of a Transformer block."""
+
+from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -34,17 +37,17 @@ class FeedForward(nn.Module):
         return states + self.layers(states)
 
 
+class Holder(nn.ModuleList):
+    """Runs a function of its modules as a `forward`, which `functional_call` and DistributedDataParallel need."""
+
+    def forward(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        return function(*arguments)
+
+
 def embedding(entries: int, dim: int, *, std: float) -> nn.Embedding:
     table = nn.Embedding(entries, dim)
     nn.init.normal_(table.weight, std=std)
     return table
-
-
-def adopt_rows(module: nn.Module, weights: dict[str, Tensor]) -> None:
-    """Load the weights of a like module whose vocabularies were shorter. New entries keep their fresh rows."""
-    own = module.state_dict()
-    for name, tensor in weights.items():
-        own[name][: len(tensor)] = tensor
 
 
 def sinusoids(first: int, steps: int, like: Tensor) -> Tensor:

@@ -10,18 +10,9 @@ import torch.distributed as distributed
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
+from graphwriter.nn.blocks import Holder
+
 Value = TypeVar("Value")
-
-
-class _Loss(nn.Module):
-    """DistributedDataParallel watches a `forward`, and an objective calls a module in other ways."""
-
-    def __init__(self, module: nn.Module) -> None:
-        super().__init__()
-        self.module = module
-
-    def forward(self, compute: Callable[[], Tensor]) -> Tensor:
-        return compute()
 
 
 class DistributedContext:
@@ -46,7 +37,7 @@ class DistributedContext:
         if self.size == 1:
             return compute()
         if module not in self._wrapped:
-            self._wrapped[module] = DistributedDataParallel(_Loss(module), find_unused_parameters=True)
+            self._wrapped[module] = DistributedDataParallel(Holder([module]), find_unused_parameters=True)
         return self._wrapped[module](compute)
 
     def mean(self, values: Tensor) -> Tensor:

@@ -17,7 +17,6 @@ from graphwriter.errors import DataError
 from graphwriter.metrics.likelihood import perplexity
 from graphwriter.metrics.overlap import overlap, recipe_for
 from graphwriter.models.copy_model import GraphWriter, new_codec
-from graphwriter.nn.blocks import adopt_rows
 from graphwriter.objectives import Objective
 from graphwriter.search.decoding import Search, decode
 from graphwriter.training.distributed import join_processes
@@ -56,7 +55,10 @@ def prepare(
     model = GraphWriter(dataclasses.replace(data.codec, lengths=lengths))
     model.wordings = _wordings(examples, config, start)
     if start is not None:
-        adopt_rows(model, start.state_dict())
+        # The vocabularies of `start` may be shorter. New entries keep their fresh rows.
+        weights = model.state_dict()
+        for name, tensor in start.state_dict().items():
+            weights[name][: len(tensor)] = tensor
     return model, data
 
 
