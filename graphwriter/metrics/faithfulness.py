@@ -1,6 +1,6 @@
 """How truly any system's texts state their graphs. These read only the text, never the model."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -11,7 +11,7 @@ from graphwriter.codec.finder import MentionFinder
 from graphwriter.codec.mentions import MentionKind, graph_mentions, is_name
 from graphwriter.codec.predicates import label_of
 from graphwriter.codec.tokens import Mention, ends_sentence, fold, words
-from graphwriter.data.example import Example
+from graphwriter.data.example import Example, Triple
 from graphwriter.english.labels import predicate_words
 from graphwriter.english.wordlists import FUNCTION_WORDS
 
@@ -32,48 +32,39 @@ def faithfulness(
 
     `is_known` tells the predicates that the system was trained on; without it, all are new.
     """
-    counts: Counter[str] = Counter()
+    outcomes: defaultdict[str, list[bool]] = defaultdict(list)
+    sentences = 0
     name_words = _name_words(examples)
     for text, example in zip(texts, examples, strict=True):
         mentions = graph_mentions(example, predicates=False)
         # Published outputs are tokenised, with numbers such as "1533 . 0".
         readings = dict.fromkeys([text, _SPLIT_NUMBER.sub(r"\1", text)])
-        found = {name for name in example.entities if any(_appears(name, mentions, reading) for reading in readings)}
+        found = [any(_appears(name, mentions, reading) for reading in readings) for name in example.entities]
         tokens = MentionFinder(mentions).segment(text, fuzzy=False)
         times = Counter(token.referent for token in tokens if is_name(token))
         degrees = Counter(name for subject, _, value in example.triples for name in (subject, value))
         outside = [token.strip() if isinstance(token, str) else "…" for token in tokens]
         given = " ".join([*(mention.text for mention in mentions), *(_label(triple) for triple in example.triples)])
-        counts["entities"] += len(example.entities)
-        counts["found"] += len(found)
-        counts["complete"] += len(found) == len(example.entities)
-        counts["number"] += not set(_DIGITS.findall(text)) <= set(_DIGITS.findall(given))
-        counts["name"] += _invents_name(
-            outside, set(map(fold, words(given))), name_words, is_cased=text != text.lower()
-        )
-        counts["repeat"] += any(count > max(1, degrees[name]) for name, count in times.items())
-        counts["sentences"] += max(1, len(_SENTENCE_END.findall(" ".join(outside))))
-        counts["triples"] += len(example.triples)
+        invents_name = _invents_name(outside, set(map(fold, words(given))), name_words, is_cased=text != text.lower())
+        outcomes["entity_recall"] += found
+        outcomes["texts_with_all_entities"].append(all(found))
+        outcomes["texts_with_invented_name"].append(invents_name)
+        outcomes["texts_with_invented_number"].append(not set(_DIGITS.findall(text)) <= set(_DIGITS.findall(given)))
+        outcomes["texts_with_repeat"].append(any(count > max(1, degrees[name]) for name, count in times.items()))
+        sentences += max(1, len(_SENTENCE_END.findall(" ".join(outside))))
         stems = set(map(_stem, words(text)))
         for predicate in {triple.predicate for triple in example.triples}:
             if is_known is None or not is_known(predicate):
                 content = [word for word in words(" ".join(predicate_words(predicate))) if word.isalnum()]
-                counts["new"] += 1
-                counts["named"] += all(_stem(w) in stems for w in content if w not in FUNCTION_WORDS)
-    ratios = {
-        "entity_recall": ("found", counts["entities"]),
-        "texts_with_all_entities": ("complete", len(texts)),
-        "texts_with_invented_name": ("name", len(texts)),
-        "texts_with_invented_number": ("number", len(texts)),
-        "texts_with_repeat": ("repeat", len(texts)),
-        "new_predicates_named": ("named", counts["new"]),
-    }
-    scores = {name: 100 * counts[key] / total for name, (key, total) in ratios.items() if total}
-    return scores | ({"sentences_per_triple": counts["sentences"] / counts["triples"]} if counts["triples"] else {})
+                is_named = all(_stem(word) in stems for word in content if word not in FUNCTION_WORDS)
+                outcomes["new_predicates_named"].append(is_named)
+    scores = {name: 100 * sum(hits) / len(hits) for name, hits in outcomes.items() if hits}
+    triples = sum(len(example.triples) for example in examples)
+    return scores | ({"sentences_per_triple": sentences / triples} if triples else {})
 
 
-def _label(triple: tuple[str, str, str]) -> str:
-    return " ".join([*predicate_words(triple[1]), label_of(triple).text])  # type: ignore[arg-type]
+def _label(triple: Triple) -> str:
+    return " ".join([*predicate_words(triple.predicate), label_of(triple).text])
 
 
 def _appears(name: str, mentions: list[Mention], text: str) -> bool:

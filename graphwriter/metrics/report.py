@@ -7,8 +7,7 @@ from typing import Any
 from graphwriter.data.example import Example
 from graphwriter.errors import DataError, unknown_name
 from graphwriter.metrics.faithfulness import faithfulness
-from graphwriter.metrics.meteor import meteor
-from graphwriter.metrics.overlap import METRICS, overlap, recipe_for
+from graphwriter.metrics.overlap import METRICS, meteor, overlap, recipe_for
 
 DEFAULT_METRICS = ("bleu", "chrf++", "ter", "faithfulness")
 TEXT_METRICS = (*METRICS, "meteor", "faithfulness")
