@@ -4,15 +4,20 @@ import contextlib
 import dataclasses
 import logging
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 
 from graphwriter.codec.codec import Codec
 from graphwriter.codec.dataset import Dataset
+from graphwriter.codec.finder import MentionFinder
+from graphwriter.codec.lengths import states_triples
+from graphwriter.codec.mentions import graph_mentions
+from graphwriter.codec.tokens import plain
 from graphwriter.config import Config
 from graphwriter.data.example import Example
+from graphwriter.english.clauses import is_english
 from graphwriter.errors import DataError
 from graphwriter.metrics.likelihood import perplexity
 from graphwriter.metrics.overlap import overlap, recipe_for
@@ -21,7 +26,6 @@ from graphwriter.objectives import Objective
 from graphwriter.search.decoding import Search, decode
 from graphwriter.training.distributed import join_processes
 from graphwriter.training.run import Run, data_digest
-from graphwriter.training.settings import resolved
 from graphwriter.training.trainer import Trainer, Validator, seed_torch
 from graphwriter.verbalize.learning import learn_wordings
 from graphwriter.verbalize.probing import wordings_of
@@ -31,6 +35,8 @@ logger = logging.getLogger("graphwriter")
 _HELD_OUT_SHARE = 0.05
 # With fewer graphs than this, every one is needed for training.
 _FEWEST_TO_HOLD_OUT = 40
+# The language of the texts is judged on this many graphs.
+_SAMPLED_GRAPHS = 200
 
 
 def hold_out(examples: Sequence[Example], most: int) -> tuple[list[Example], list[Example]]:
@@ -48,7 +54,7 @@ def prepare(
     examples: Sequence[Example], config: Config, start: GraphWriter | None = None, saved: Codec | None = None
 ) -> tuple[GraphWriter, Dataset]:
     """A model for these examples, fresh or grown from `start`, and the examples in its ids or in those of `saved`."""
-    config = resolved(config, examples, start.config if start else None)
+    config = _resolved(config, examples, start.config if start else None)
     codec = dataclasses.replace(saved or (start.codec if start else new_codec(config)), config=config)
     data = Dataset(examples, codec, grow=saved is None)
     lengths = codec.lengths.grown([(preprocessed.example, len(tokens)) for preprocessed, tokens in data.texts])
@@ -60,6 +66,27 @@ def prepare(
         for name, tensor in start.state_dict().items():
             weights[name][: len(tensor)] = tensor
     return model, data
+
+
+def _resolved(config: Config, examples: Sequence[Example], start: Config | None) -> Config:
+    """With `language` and `check` decided. A model that checks its text goes on doing so when it is fine-tuned."""
+    language, check = config.language, config.check
+    if language == "auto":
+        words = _running_words(random.Random(0).sample(list(examples), min(len(examples), _SAMPLED_GRAPHS)))
+        before = start.language if start else "en"
+        language = before if not words else "en" if is_english(words) else "other" if before == "en" else before
+    if check == "auto":
+        check = "on" if (start and start.check == "on") or states_triples(examples) else "off"
+    return config.replace(language=language, check=check)
+
+
+def _running_words(examples: Sequence[Example]) -> list[str]:
+    words = []
+    for example in examples:
+        tokens = MentionFinder(graph_mentions(example, predicates=False)).segment(example.references[0])
+        # A capital marks a name that the graph lacks, which could be of any language.
+        words += [plain(token) for token in tokens if isinstance(token, str) and token.strip() == plain(token)]
+    return [word for word in words if word.isalpha()]
 
 
 def _wordings(examples: Sequence[Example], config: Config, start: GraphWriter | None) -> list[Entry]:
@@ -81,11 +108,7 @@ def validator(examples: Sequence[Example], most: int, extra: Validator | None) -
         found = decode(model, sources, Search(beam_size=1))
         texts = [model.codec.text(source, best.ids) for source, (best,) in zip(sources, found, strict=True)]
         bleu = overlap("bleu", texts, chosen, recipe).value
-        return {
-            "valid_perplexity": perplexity(model, chosen),
-            "valid_bleu": bleu,
-            **(extra(model) if extra else {}),
-        }
+        return {"valid_perplexity": perplexity(model, chosen), "valid_bleu": bleu, **(extra(model) if extra else {})}
 
     return validate
 
@@ -101,7 +124,7 @@ def fit(
     out: Path | None = None,
     resume: bool = False,
     progress_bar: bool = True,
-    monitor: Callable[[GraphWriter], dict[str, float]] | None = None,
+    monitor: Validator | None = None,
 ) -> GraphWriter:
     if not examples:
         raise DataError("there is nothing to train on")

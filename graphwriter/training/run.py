@@ -16,15 +16,7 @@ from graphwriter.codec.codec import Codec
 from graphwriter.config import Config
 from graphwriter.data.example import Example
 from graphwriter.errors import TrainingError
-from graphwriter.models.checkpoint import (
-    FILES,
-    WEIGHTS,
-    load_codec,
-    read_tensors,
-    save_model,
-    write_atomically,
-    write_tensors,
-)
+from graphwriter.models import checkpoint
 from graphwriter.models.copy_model import GraphWriter
 
 RESUME, METRICS = "resume.safetensors", "metrics.jsonl"
@@ -52,13 +44,7 @@ def data_digest(*splits: Sequence[Example]) -> str:
     digest = hashlib.sha256()
     for examples in splits:
         for example in examples:
-            content = (
-                example.triples,
-                example.entities,
-                dict(example.types),
-                example.title,
-                example.references,
-            )
+            content = (example.triples, example.entities, dict(example.types), example.title, example.references)
             digest.update(json.dumps(content).encode())
         digest.update(b"|")
     return digest.hexdigest()
@@ -93,14 +79,14 @@ class Run:
                     "or choose another folder"
                 )
             self._saved_state()
-        elif taken := [name for name in (*FILES, METRICS) if (self.folder / name).exists()]:
+        elif taken := [name for name in (*checkpoint.FILES, METRICS) if (self.folder / name).exists()]:
             raise TrainingError(
                 f"{self.folder} already holds {taken[0]}, and no {RESUME} to continue from: choose another folder"
             )
 
     def saved_codec(self) -> Codec | None:
         """The vocabularies that the saved weights index, which another release might not make from the same data."""
-        return load_codec(self.folder)[0] if (self.folder / WEIGHTS).exists() else None
+        return checkpoint.load_codec(self.folder)[0] if (self.folder / checkpoint.WEIGHTS).exists() else None
 
     def restore(self) -> tuple[dict[str, Tensor], Progress] | None:
         if not (self.folder / RESUME).exists():
@@ -112,7 +98,7 @@ class Run:
         """Refused unless it is of this data and these settings."""
         path = self.folder / RESUME
         try:
-            tensors, metadata = read_tensors(path)
+            tensors, metadata = checkpoint.read_tensors(path)
         except safetensors.SafetensorError as error:
             raise TrainingError(f"{path} is truncated or damaged: {error}") from error
         # A setting that is newer than the run was at its default.
@@ -128,16 +114,13 @@ class Run:
 
     def save(self, tensors: dict[str, Tensor], progress: Progress, model: GraphWriter | None) -> None:
         """The resume state goes first: it holds the best weights too, so all the rest can be written again."""
-        metadata = {
-            "identity": json.dumps(self._identity),
-            "progress": json.dumps(dataclasses.asdict(progress)),
-        }
+        metadata = {"identity": json.dumps(self._identity), "progress": json.dumps(dataclasses.asdict(progress))}
         with self._reporting_disk_errors():
-            write_tensors(self.folder / RESUME, tensors, metadata)
+            checkpoint.write_tensors(self.folder / RESUME, tensors, metadata)
             if model is not None:
-                save_model(model, self.folder)
+                checkpoint.save_model(model, self.folder)
             log = "".join(json.dumps(record) + "\n" for record in progress.history)
-            write_atomically(self.folder / METRICS, log.encode())
+            checkpoint.write_atomically(self.folder / METRICS, log.encode())
 
     @contextmanager
     def _reporting_disk_errors(self) -> Iterator[None]:
