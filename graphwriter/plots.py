@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
     from graphwriter.explanation import Explanation
 
-_LONGEST_LABEL = 36
 _MOST_NODES = 200
 
 
@@ -52,8 +51,8 @@ def _text_style() -> dict[str, Any]:
     return {"parse_math": False, "usetex": False, "fontfamily": ["DejaVu Sans", *fallbacks[:1]]}
 
 
-def _short(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+def _short(label: str, longest: int = 36) -> str:
+    return label if len(label) <= longest else label[: longest - 1] + "…"
 
 
 def _heat_map(axes: "Axes", values: np.ndarray, rows: Sequence[str], columns: Sequence[str], name: str) -> None:
@@ -106,7 +105,7 @@ def plot_graph(graph: Any) -> "Figure":
     for node, label in enumerate(node_labels(example)):
         colour = "#cfe2f3" if node < len(example.entities) else "#e6e6e6" if node == root else "#fce5cd"
         box = {"boxstyle": "round", "facecolor": colour, "edgecolor": "#666666"}
-        text = textwrap.fill(label if len(label) <= 72 else label[:71] + "…", 18)
+        text = textwrap.fill(_short(label, 72), 18)
         x, y = places[node]
         boxes.append(axes.text(x, y, text, ha="center", va="center", bbox=box, size=9, **_text_style()))
     for sender, receiver in edges:

@@ -101,10 +101,8 @@ class InputFeedingLSTM(Decoder):
 
     def start(self, summary: Tensor) -> tuple[Tensor, ...]:
         states = self.initial(summary).tanh().chunk(2 * len(self.gates), dim=-1)
-        context, coverage = (
-            summary.new_zeros(len(summary), self.context_dim),
-            summary.new_zeros(len(summary), 1),
-        )
+        context = summary.new_zeros(len(summary), self.context_dim)
+        coverage = summary.new_zeros(len(summary), 1)
         return (context, coverage, *states)
 
     def forward(
