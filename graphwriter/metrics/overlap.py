@@ -87,9 +87,8 @@ def paired_bootstrap(
 
     recipe = recipe_for(examples)
     systems = [(name, [recipe.prepare(text) for text in texts]) for name, texts in (("a", baseline), ("b", system))]
-    test = PairedTest(
-        systems, {metric: METRICS[metric](recipe)}, _streams(examples, recipe), test_type="bs", n_samples=1000
-    )  # type: ignore[arg-type]
+    streams = _streams(examples, recipe)
+    test = PairedTest(systems, {metric: METRICS[metric](recipe)}, streams, test_type="bs", n_samples=1000)  # type: ignore[arg-type]
     results = next(values for name, values in test()[1].items() if name != "System")
     return results[1].p_value  # type: ignore[union-attr,return-value]
 
