@@ -11,10 +11,8 @@ from graphwriter.decoders.base import DECODERS, Decoded, Decoder, Readers
 from graphwriter.device import in_fp32
 from graphwriter.nn.attention import Keys
 from graphwriter.nn.blocks import Dropout
-from graphwriter.nn.products import Linear, linear
-from graphwriter.nn.recurrent import at_each_step
-from graphwriter.nn.replay import can_record
-from graphwriter.nn.scan import scan
+from graphwriter.nn.products import Linear, at_each_step, linear
+from graphwriter.nn.replay import can_record, scan
 
 # Recording a step on a GPU costs as much as running several.
 _FEWEST_STEPS_TO_REPLAY = 8
@@ -103,10 +101,8 @@ class InputFeedingLSTM(Decoder):
 
     def start(self, summary: Tensor) -> tuple[Tensor, ...]:
         states = self.initial(summary).tanh().chunk(2 * len(self.gates), dim=-1)
-        context, coverage = (
-            summary.new_zeros(len(summary), self.context_dim),
-            summary.new_zeros(len(summary), 1),
-        )
+        context = summary.new_zeros(len(summary), self.context_dim)
+        coverage = summary.new_zeros(len(summary), 1)
         return (context, coverage, *states)
 
     def forward(
