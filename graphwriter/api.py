@@ -5,11 +5,12 @@ import os
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import dgl
 import torch
 
+from graphwriter.codec.dataset import Dataset
 from graphwriter.codec.graph import build_structure, join_structures
 from graphwriter.config import Config, preset_config
 from graphwriter.data.corpora import validation_split
@@ -26,9 +27,6 @@ from graphwriter.objectives import OBJECTIVES, Objective
 from graphwriter.registry import Registry
 from graphwriter.writer import Writer
 
-if TYPE_CHECKING:
-    from graphwriter.codec.dataset import Dataset
-
 BUNDLED = Path(__file__).with_name("bundled")
 # A trained model is tuned more gently than a new one is trained.
 _FINE_TUNING = {"learning_rate": 1e-3, "epochs": 10, "objective": "mle", "judger": ""}
@@ -40,9 +38,7 @@ def load(folder: str | os.PathLike | None = None, *, device: str | torch.device 
     return Writer(load_model(BUNDLED if folder in (None, "bundled") else Path(folder)).to(pick_device(device)))  # type: ignore[arg-type]
 
 
-@cache
-def _bundled() -> Writer:
-    return load()
+_bundled = cache(load)
 
 
 def generate(graph: Any, **options: Any) -> str:
@@ -85,7 +81,7 @@ def train(
         raise ConfigError("resume=True needs the run's folder as `out`")
     objective = settings.get("objective")
     start = None if init is None else load(init, device="cpu").model
-    config = _configure(preset, start, settings)
+    config = _configure(preset, start, **settings)
     if objective is None or isinstance(objective, str):
         objective = OBJECTIVES[config.objective]
     where = pick_device(device)
@@ -111,16 +107,15 @@ def train(
     return Writer(model)
 
 
-def build(data: Any, *, preset: str | None = None, **settings: Any) -> tuple[GraphWriter, "Dataset"]:
+def build(data: Any, *, preset: str | None = None, **settings: Any) -> tuple[GraphWriter, Dataset]:
     """An untrained model and its encoded data, for a training loop of one's own."""
     from graphwriter.training.fitting import prepare
 
     examples = _training_examples(data)
-    return prepare(examples, _fitted(_configure(preset, None, settings), examples))
+    return prepare(examples, _fitted(_configure(preset, None, **settings), examples))
 
 
-def _configure(preset: str | None, start: GraphWriter | None, settings: dict[str, Any]) -> Config:
-    settings = dict(settings)
+def _configure(preset: str | None, start: GraphWriter | None, /, **settings: Any) -> Config:
     for registry in (ENCODERS, DECODERS):
         if registry.kind in settings:
             settings[registry.kind] = _registered_name(registry, settings[registry.kind])

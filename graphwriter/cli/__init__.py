@@ -1,11 +1,17 @@
-"""The command line. Results go to standard output, and everything else to standard error."""
+"""The command line. Results go to standard output, and everything else to standard error.
 
+Nothing heavy is imported until the arguments are parsed, so help and usage errors are instant.
+"""
+
+import argparse
 import logging
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
-from graphwriter.cli.arguments import make_parser
+from graphwriter import __version__
+from graphwriter.config import PRESETS
 from graphwriter.errors import GraphWriterError
 
 
@@ -31,3 +37,107 @@ def main(argv: Sequence[str] | None = None) -> int:
         logger.removeHandler(handler)
         logger.setLevel(level)
     return 0
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"graphwriter: error: {message} (see `{self.prog} --help`)\n")
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"expected KEY=VALUE, not {text!r}")
+    return name.strip().replace("-", "_"), value.strip()
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="graphwriter", description="Turn knowledge-graph triples into text.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        subparser.add_argument("data", metavar="DATA", help="a file, a folder, a corpus such as webnlg2017:test, or -")
+        reading = subparser.add_argument_group("reading")
+        reading.add_argument("--format", help="if the file's name and content do not show it")
+        reading.add_argument("--language", help="of RDF labels and WebNLG texts")
+        reading.add_argument("--entity", help="the RDF entity to describe")
+        reading.add_argument("--labels", metavar="FILE", help="names for RDF identifiers")
+        reading.add_argument("--keep-all", action="store_true", help="keep RDF bookkeeping and bare identifiers")
+        return subparser
+
+    train = command("train", "Train a model.")
+    train.add_argument("--out", required=True, metavar="DIR", help="the run's folder")
+    train.add_argument("--valid", metavar="DATA", help="default: a corpus's dev split, or a slice of DATA")
+    train.add_argument("--init", metavar="DIR", help="a model to fine-tune, or 'bundled'")
+    train.add_argument("--encoder", help="graph-transformer, gat, gcn, transformer, lstm or feed-forward")
+    train.add_argument("--decoder", help="lstm or transformer")
+    train.add_argument("--objective", help="mle, t2t, cot or seqgan")
+    train.add_argument("--epochs", type=int, metavar="N")
+    train.add_argument("--seed", type=int, metavar="N")
+    train.add_argument("--resume", action="store_true", help="continue the run in --out")
+    _add_settings(train)
+
+    generate = command("generate", "Write one line of text for each graph.")
+    _add_model(generate)
+    _add_search(generate)
+    generate.add_argument("--json", action="store_true", help="say which sentence states which triples")
+
+    evaluate = command("evaluate", "Score a model or a file of predictions.")
+    system = evaluate.add_mutually_exclusive_group()
+    _add_model(system)
+    system.add_argument("--predictions", metavar="FILE", help="one line for each graph")
+    _add_search(evaluate)
+    evaluate.add_argument(
+        "--metrics",
+        type=lambda text: text.replace(" ", "").split(","),
+        help="from bleu, bleu3, chrf++, ter, meteor, perplexity, faithfulness; with commas between",
+    )
+    evaluate.add_argument("--json", action="store_true")
+
+    wordings = command("wordings", "List how each predicate is said.")
+    _add_model(wordings)
+    _add_wording(wordings)
+    wordings.add_argument("--out", metavar="FILE", help="write the wordings as JSON, to edit and give to --phrases")
+
+    _add_settings(command("inspect", "Count a data set, and show an example as a model reads it."))
+
+    plot = command("plot", "Draw attention, copying, a graph, or the training curves of the run in DATA.")
+    _add_model(plot)
+    plot.add_argument("--out", required=True, metavar="FILE", help="a .png, .svg or .pdf file")
+    plot.add_argument("--kind", choices=("attention", "copy", "graph", "training"), default="attention")
+    plot.add_argument("--index", type=int, default=1, metavar="N", help="which graph of DATA, counting from 1")
+
+    for subparser in (train, generate, evaluate, wordings, plot):
+        subparser.add_argument("--device", help="such as cpu or cuda; default: a GPU if there is one")
+    return parser
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--preset", choices=list(PRESETS))
+    parser.add_argument("--set", type=_setting, action="append", default=[], metavar="KEY=VALUE", help="any setting")
+
+
+def _add_model(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument("--model", metavar="DIR", help="default: the bundled English model")
+
+
+def _add_wording(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument("--phrases", metavar="FILE", help="JSON wordings by predicate")
+    parser.add_argument(
+        "--no-builtin-wordings", dest="builtin_wordings", action="store_false", help="do without the built-in table"
+    )
+    parser.add_argument("--date-format", choices=("day-first", "month-first", "as-typed"), help="default: day-first")
+
+
+def _add_search(parser: argparse.ArgumentParser) -> None:
+    search = parser.add_argument_group("generating")
+    search.add_argument("--raw", action="store_true", help="the model's own text, without the check")
+    _add_wording(search)
+    search.add_argument("--max-facts", type=int, metavar="N", help="state only the N most telling triples")
+    search.add_argument("--beam-size", type=int, metavar="N")
+    search.add_argument("--length-penalty", type=float, metavar="X")
+    search.add_argument("--sample", action="store_true")
+    search.add_argument("--temperature", type=float, default=1.0, metavar="X")
+    search.add_argument("--seed", type=int, metavar="N", help="makes --sample repeatable")
