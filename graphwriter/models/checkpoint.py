@@ -5,7 +5,7 @@ import errno
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 import safetensors
 import safetensors.torch
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from graphwriter.codec.codec import Codec
 from graphwriter.codec.lengths import TextLengths
@@ -86,13 +86,8 @@ def save_model(model: GraphWriter, folder: Path, *, dtype: torch.dtype = torch.f
     vocabulary["lengths"] = dataclasses.asdict(codec.lengths)
     write_atomically(folder / CONFIG, json.dumps(config, indent=2).encode() + b"\n")
     write_atomically(folder / VOCABULARY, json.dumps(vocabulary).encode() + b"\n")
-    write_tensors(folder / WEIGHTS, _weights(model, dtype))
-
-
-def _weights(module: nn.Module, dtype: torch.dtype) -> dict[str, Tensor]:
-    return {
-        name: tensor.to(dtype) if tensor.is_floating_point() else tensor for name, tensor in module.state_dict().items()
-    }
+    weights = {name: part.to(dtype) if part.is_floating_point() else part for name, part in model.state_dict().items()}
+    write_tensors(folder / WEIGHTS, weights)
 
 
 def load_model(folder: str | Path) -> GraphWriter:
@@ -101,7 +96,7 @@ def load_model(folder: str | Path) -> GraphWriter:
     if not folder.is_dir():
         raise ModelError(f"no model at {folder}: give the folder that training wrote (its --out)")
     codec, lexicon = load_codec(folder)
-    weights, _ = _load_tensors(folder / WEIGHTS)
+    weights, _ = _load(folder / WEIGHTS, read_tensors)
     with torch.random.fork_rng(devices=[]):
         model = GraphWriter(codec)
     try:
@@ -169,18 +164,15 @@ def _present(path: Path) -> Path:
     return path
 
 
-def _load_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
+def _load(path: Path, read: Callable[[Path], Any]) -> Any:
     try:
-        return read_tensors(_present(path))
-    except safetensors.SafetensorError as error:
+        return read(_present(path))
+    except (ValueError, safetensors.SafetensorError) as error:
         raise ModelError(f"{path} is truncated or damaged: {error}") from error
 
 
 def _load_json(path: Path) -> dict[str, Any]:
-    try:
-        content = json.loads(_present(path).read_bytes())
-    except ValueError as error:
-        raise ModelError(f"{path} is truncated or damaged: {error}") from error
+    content = _load(path, lambda file: json.loads(file.read_bytes()))
     if not isinstance(content, dict):
         raise ModelError(f"{path} is damaged: it holds no JSON object")
     return content

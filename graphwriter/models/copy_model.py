@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.utils._pytree import tree_map_only
 
 from graphwriter.codec.batch import Batch
 from graphwriter.codec.codec import Codec
@@ -123,8 +124,8 @@ class GraphWriter(nn.Module):
         return prediction, State(memory, decoded.carry, copied)
 
     def select(self, state: State, rows: Tensor, graphs: Tensor | None = None) -> State:
-        memory = state.memory if graphs is None else take_rows(state.memory, graphs)
-        return State(memory, take_rows(state.carry, rows), take_rows(state.copied, rows))
+        memory = state.memory if graphs is None else _take_rows(state.memory, graphs)
+        return State(memory, *_take_rows((state.carry, state.copied), rows))
 
 
 def new_codec(config: Config) -> Codec:
@@ -132,14 +133,9 @@ def new_codec(config: Config) -> Codec:
     return Codec(config, reads_sequence=encoder_class(ENCODERS[config.encoder]).reads_sequence)
 
 
-def take_rows(tree: Any, rows: Tensor) -> Any:
+def _take_rows(tree: Any, rows: Tensor) -> Any:
     """Index the first dimension of every tensor in nested tuples and lists."""
-    if isinstance(tree, Tensor):
-        return tree.index_select(0, rows)
-    if tree is None:
-        return None
-    parts = [take_rows(part, rows) for part in tree]
-    return tree._make(parts) if hasattr(tree, "_make") else type(tree)(parts)
+    return tree_map_only(Tensor, lambda tensor: tensor.index_select(0, rows), tree)
 
 
 def _look_up(table: Tensor, slots: Tensor) -> Tensor:
