@@ -4,7 +4,7 @@ import torch
 from graphwriter.codec.batch import collate
 from graphwriter.codec.vocabulary import END, PAD
 from graphwriter.search.beam import beam_search
-from graphwriter.search.sampling import greedy, sample
+from graphwriter.search.sampling import sample
 from graphwriter.text_model import chosen_log_probs, teacher_force
 
 
@@ -35,7 +35,7 @@ def test_samples_follow_the_distribution(table, rows, temperature):
 def test_greedy_takes_the_likeliest_id_at_each_step(trained, few):
     codec = trained.model.codec
     batch = collate(codec, [codec.source(example) for example in few])
-    texts = greedy(trained.model, batch, max_length=60)
+    texts = sample(trained.model, batch, max_length=60, temperature=0.0)
     likeliest = teacher_force(trained.model, batch, texts).log_probs.argmax(-1)
     assert ((texts == likeliest) | (texts == PAD)).all()
     assert ((texts == END).sum(1) == 1).all()

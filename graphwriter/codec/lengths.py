@@ -32,6 +32,12 @@ class TextLengths:
             states_triples([graph for graph, _ in texts]),
         )
 
+    def limit(self, graph: Example) -> int:
+        """Room for any text like the training texts. It depends on the graph alone, never on its batch."""
+        if not self.states_triples:
+            return self.longest_text + 8
+        return int(self.tokens_per_node * (len(graph.entities) + len(graph.triples))) + 16
+
 
 def states_triples(examples: Sequence[Example]) -> bool:
     """An abstract has many entities that are in no triple, and says far more than its graph."""

@@ -1,6 +1,6 @@
 """Run a search over many graphs: batched by size, kept to writable ids, returned in input order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from graphwriter.codec.batch import Batch, collate, length_buckets
-from graphwriter.codec.codec import Codec, EncodedGraph
+from graphwriter.codec.codec import EncodedGraph
 from graphwriter.codec.vocabulary import END, PAD
 from graphwriter.device import search_autocast
 from graphwriter.errors import ConfigError
@@ -71,19 +71,6 @@ class Writable:
         return self.model.select(inner, rows, graphs), penalties if graphs is None else penalties[graphs], length
 
 
-def length_limit(codec: Codec, source: EncodedGraph) -> int:
-    """Room for any text like the training texts. It depends on the graph alone, never on its batch."""
-    lengths, example = codec.lengths, source.preprocessed.example
-    if not lengths.states_triples:
-        return lengths.longest_text + 8
-    return int(lengths.tokens_per_node * (len(example.entities) + len(example.triples))) + 16
-
-
-def size_batches(sources: Sequence[EncodedGraph], *, rows_per_graph: int = 1) -> Iterator[list[int]]:
-    lengths = [(source.structure.size,) for source in sources]
-    yield from length_buckets(lengths, max_tokens=_BATCH_NODES, max_size=max(1, _BATCH_ROWS // rows_per_graph))
-
-
 # Not inference mode, in which autocast would convert the weights again at every step.
 @torch.no_grad()
 def decode(
@@ -98,10 +85,12 @@ def decode(
     lengths = model.codec.lengths
     # Nothing in a graph says when an abstract is complete, and a beam would settle for its first sentence.
     writable: TextModel = Writable(model, min_length=1 if lengths.states_triples else max(1, lengths.short_text))
-    for indices in size_batches(sources, rows_per_graph=1 if search.sample else search.beam_size):
+    sizes = [(source.structure.size,) for source in sources]
+    most_graphs = _BATCH_ROWS if search.sample else _BATCH_ROWS // search.beam_size
+    for indices in length_buckets(sizes, max_tokens=_BATCH_NODES, max_size=most_graphs):
         members = [sources[index] for index in indices]
         batch = collate(model.codec, members).to(model.device)
-        limits = [search.max_length or length_limit(model.codec, source) for source in members]
+        limits = [search.max_length or lengths.limit(source.preprocessed.example) for source in members]
         with search_autocast(model.device, model.config.precision, width=model.config.dim):
             ids, scores = _search(writable, batch, search, limits, generator)
         for index, limit, texts, values in zip(indices, limits, ids.tolist(), scores.tolist(), strict=True):

@@ -93,7 +93,3 @@ def sample(
     start = torch.full_like(batch.roots, START)
     state = model.start(batch)
     return continue_texts(model, state, start, max_length=max_length, temperature=temperature, generator=generator)
-
-
-def greedy(model: TextModel, batch: Batch, *, max_length: int) -> Tensor:
-    return sample(model, batch, max_length=max_length, temperature=0.0)
