@@ -7,11 +7,11 @@ from collections import Counter
 import numpy as np
 
 from graphwriter.codec.batch import Pair
-from graphwriter.codec.mentions import MentionKind, is_entity
+from graphwriter.codec.mentions import MentionKind, is_entity, is_name
 from graphwriter.codec.predicates import Phrase
 from graphwriter.codec.tokens import Mention, Token, plain
 from graphwriter.codec.vocabulary import UNKNOWN
-from graphwriter.data.example import Example
+from graphwriter.data.example import Example, Triple
 from graphwriter.english import clauses
 
 
@@ -22,28 +22,19 @@ def with_verb_phrases(example: Example, tokens: list[Token]) -> Example | None:
     """
     objects = Counter(triple.object for triple in example.triples)
     mentioned: set[str] = set()
-    phrases: dict[tuple[str, str], str] = {}
+    phrases: dict[tuple[str, str], Phrase] = {}
     start = 0
     for index, token in enumerate(tokens):
-        if isinstance(token, Mention) and is_entity(token):
+        if is_name(token):
             between = [plain(word) for word in tokens[start:index]]
-            if (
-                objects[token.referent] == 1
-                and token.referent not in mentioned
-                and start
-                and clauses.is_plain_verb_phrase(between)
-            ):
-                phrases |= {(subject, token.referent): " ".join(between) for subject in mentioned}
+            is_new_object = objects[token.referent] == 1 and token.referent not in mentioned
+            if is_new_object and start and clauses.is_plain_verb_phrase(between):
+                phrases |= {(subject, token.referent): Phrase(" ".join(between)) for subject in mentioned}
             mentioned.add(token.referent)
             start = index + 1
         elif plain(token) in clauses.CLAUSE_OPENERS:
             start = index + 1
-    triples = tuple(
-        triple._replace(predicate=Phrase(phrase))
-        if (phrase := phrases.get((triple.subject, triple.object)))
-        else triple
-        for triple in example.triples
-    )
+    triples = tuple(Triple(s, phrases.get((s, o), predicate), o) for s, predicate, o in example.triples)
     return dataclasses.replace(example, triples=triples) if triples != example.triples else None
 
 

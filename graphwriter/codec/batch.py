@@ -147,9 +147,8 @@ def _unwritable(codec: Codec, sources: Sequence[EncodedGraph], slots: int) -> Te
     unwritable[:, [PAD, UNKNOWN, START, *codec.placeholder_ids.values()]] = True
     for row, source in zip(unwritable, sources, strict=True):
         row[size + len(source.slots) :] = True
-        row[[codec.placeholder_ids.get(stand_in, END) for stand_in in source.preprocessed.placeholders.values()]] = (
-            False
-        )
+        stand_ins = source.preprocessed.placeholders.values()
+        row[[codec.placeholder_ids.get(stand_in, END) for stand_in in stand_ins]] = False
     return torch.from_numpy(unwritable)
 
 

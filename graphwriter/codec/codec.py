@@ -5,7 +5,7 @@ Ids below V, the size of the word vocabulary, are words. V + k is copy slot k of
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import chain
 
@@ -87,13 +87,11 @@ class Codec:
         for counts in (written, source_words):
             counts.update({word: self.config.min_count for word in counts if is_placeholder(word)})
         limits = {"min_count": self.config.min_count, "max_size": self.config.max_vocabulary}
-        return Codec(
-            self.config,
-            self.reads_sequence,
-            self.words.grown(written, **limits),
-            self.source_words.grown(source_words, **limits),
-            self.symbols.grown(symbols),
-            self.lengths,
+        return replace(
+            self,
+            words=self.words.grown(written, **limits),
+            source_words=self.source_words.grown(source_words, **limits),
+            symbols=self.symbols.grown(symbols),
         )
 
     def knows(self, predicate: str) -> bool:
@@ -116,45 +114,37 @@ class Codec:
         return EncodedGraph(
             preprocessed=preprocessed,
             structure=build_structure(example, shortcut_edges=self.config.shortcut_edges),
-            phrases=tuple(map(self._source_ids, self._phrases(preprocessed))),
+            phrases=tuple(map(self.source_words.ids, self._phrases(preprocessed))),
             kinds=np.array([*kinds, _ROOT_KIND]),
             symbols=np.array([self.symbols.id(symbol) if symbol else PAD for symbol in _symbols(example)]),
             must_copy=np.zeros(len(kinds) + 1, dtype=bool),
             pointers=np.array(pointers, dtype=np.int32).reshape(-1, 4),
             slots=slots,
             slot_words=np.array(self.words.ids(slots, absent=PAD), dtype=np.int32),
-            title=self._source_ids(self._title(preprocessed)),
-            sequence=self._source_ids(self._sequence(preprocessed)),
+            title=self.source_words.ids(self._title(preprocessed)),
+            sequence=self.source_words.ids(self._sequence(preprocessed)),
         )
 
     def target(self, source: EncodedGraph, tokens: Sequence[Token]) -> np.ndarray:
         """The ids of a segmented text, with END."""
         slot_ids = {slot: len(self.words) + index for index, slot in enumerate(source.slots)}
-        ids = self.words.ids(tokens)
-        ids = [slot_ids.get(tokens[index], UNKNOWN) if id_ == UNKNOWN else id_ for index, id_ in enumerate(ids)]
+        known = self.words.ids(tokens)
+        ids = [slot_ids.get(tokens[index], UNKNOWN) if id_ == UNKNOWN else id_ for index, id_ in enumerate(known)]
         return np.array([*ids, END], dtype=np.int32)
 
-    def emitted(self, source: EncodedGraph, ids: Iterable[int]) -> list[Token]:
-        """The inverse of `target`."""
-        size = len(self.words)
-        return [self.words.entries[i] if i < size else source.slots[i - size] for i in ids if i > END]
-
     def tokens(self, source: EncodedGraph, ids: Iterable[int]) -> list[Token]:
-        """What was emitted, with entities in place of their stand-ins."""
-        tokens = self.emitted(source, ids)
+        """The inverse of `target`, with entities in place of their stand-ins."""
+        size = len(self.words)
+        tokens = [self.words.entries[i] if i < size else source.slots[i - size] for i in ids if i > END]
         return source.preprocessed.restore(tokens) if source.preprocessed.placeholders else tokens
 
     def text(self, source: EncodedGraph, ids: Iterable[int]) -> str:
         return render(self.tokens(source, ids))
 
-    def _source_ids(self, tokens: Iterable[str]) -> tuple[int, ...]:
-        return tuple(self.source_words.ids(tokens))
-
     def _phrases(self, preprocessed: PreprocessedExample) -> list[Sequence[str]]:
-        names = preprocessed.example.entities
         phrases = [
-            _source_tokens(preprocessed.entity_tokens(name)) if preprocessed.placeholders else _phrase(name)
-            for name in names
+            _source_tokens([preprocessed.placeholders[name]]) if preprocessed.placeholders else _phrase(name)
+            for name in preprocessed.example.entities
         ]
         for triple in preprocessed.example.triples:
             phrases += [_phrase(label_of(triple).text) if self.config.predicate_words else ()] * 2

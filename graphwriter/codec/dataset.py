@@ -19,10 +19,6 @@ _UPDATES_PER_EPOCH = 30
 _SMALLEST_BATCH = 8
 
 
-def batch_size_for(texts: int, *, most: int) -> int:
-    return min(most, max(_SMALLEST_BATCH, texts // _UPDATES_PER_EPOCH))
-
-
 class _Variant(NamedTuple):
     pair: Pair
     copied: np.ndarray
@@ -78,12 +74,10 @@ class Dataset:
 
     def plan(self, epoch: int) -> list[list[int]]:
         """The items of each batch of an epoch. Every epoch has the same number of batches."""
-        config = self.config
-        firsts = [variants[0].pair for variants in self._items]
-        size = batch_size_for(len(self), most=config.batch_size)
-        rng = random.Random(f"{config.seed} {epoch}")
-        lengths = [(len(pair.target),) for pair in firsts]
-        return length_buckets(lengths, max_tokens=config.batch_tokens, max_size=size, rng=rng)
+        size = min(self.config.batch_size, max(_SMALLEST_BATCH, len(self) // _UPDATES_PER_EPOCH))
+        rng = random.Random(f"{self.config.seed} {epoch}")
+        lengths = [(len(variants[0].pair.target),) for variants in self._items]
+        return length_buckets(lengths, max_tokens=self.config.batch_tokens, max_size=size, rng=rng)
 
     def tokens(self, items: Sequence[int]) -> int:
         return sum(len(self._items[item][0].pair.target) for item in items)

@@ -38,14 +38,14 @@ class MentionFinder:
         """The text's tokens, with each mention as one token."""
         spaces, written = map(list, scan(text))
         keys = list(map(fold, written))
-        claimed: list[Span | None] = [None] * len(written)
+        claimed = [False] * len(written)
         spans_found: list[Span] = []
 
         def claim(span: Span) -> None:
             start, end, mention = span
             if not any(claimed[start:end]):
                 start, end = _with_punctuation(span, written, claimed)
-                claimed[start:end] = [(start, end, mention)] * (end - start)
+                claimed[start:end] = [True] * (end - start)
                 spans_found.append((start, end, mention))
 
         spans = sorted(self._exact(keys, written), key=lambda span: span[0] - span[1])
@@ -77,7 +77,7 @@ class MentionFinder:
                     yield start, end, mentions[0] if len(mentions) == 1 else next(exact, mentions[0])
 
 
-def _with_punctuation(span: Span, written: list[str], claimed: list[Span | None]) -> tuple[int, int]:
+def _with_punctuation(span: Span, written: list[str], claimed: list[bool]) -> tuple[int, int]:
     """Widen a span over the punctuation that its form begins or ends with, as in "-5" or "Inc."."""
     start, end, mention = span
     if mention.text.isascii() and mention.text[0].isalnum() and mention.text[-1].isalnum():
@@ -94,7 +94,7 @@ def _with_punctuation(span: Span, written: list[str], claimed: list[Span | None]
     return start, end
 
 
-def _near_miss(name: Mention, keys: list[str], claimed: list[Span | None]) -> Span | None:
+def _near_miss(name: Mention, keys: list[str], claimed: list[bool]) -> Span | None:
     """The free span most like a name of several words. One word would match its own adjective."""
     key = _key(name.text)
     if len(key) < _FUZZY_LENGTH or " " not in name.text:

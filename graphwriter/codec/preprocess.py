@@ -46,9 +46,6 @@ class PreprocessedExample:
     def finder(self) -> MentionFinder:
         return _finder(tuple(self.mentions))
 
-    def entity_tokens(self, name: str) -> list[str]:
-        return [self.placeholders[name]] if self.placeholders else list(_name_tokens(name))
-
     @cached_property
     def linearisation(self) -> tuple[list[str], dict[str | Triple, int]]:
         """The tokens of `s , p , o ; s , p , o`, and where each entity and predicate first stands."""
@@ -57,8 +54,10 @@ class PreprocessedExample:
 
         def add(part: str | Triple, separator: str) -> None:
             positions.setdefault(part, len(tokens))
-            is_entity = isinstance(part, str)
-            tokens.extend(self.entity_tokens(str(part)) if is_entity else predicate_words(part[1]))
+            if isinstance(part, Triple):
+                tokens.extend(predicate_words(part.predicate))
+            else:
+                tokens.extend([self.placeholders[part]] if self.placeholders else _name_tokens(part))
             tokens.append(separator)
 
         for triple in self.triples:

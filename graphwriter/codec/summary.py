@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from graphwriter.codec.graph import build_structure, node_labels
-from graphwriter.codec.mentions import is_entity
+from graphwriter.codec.mentions import is_name
 from graphwriter.codec.preprocess import PreprocessedExample
 from graphwriter.codec.tokens import GLUE, Mention
 from graphwriter.config import Config
@@ -18,7 +18,7 @@ def summarise(examples: Sequence[Example], config: Config) -> str:
         if example.references:
             finder = PreprocessedExample(example, config).finder
             for text in example.references:
-                found += len({p.referent for p in finder.segment(text) if isinstance(p, Mention) and is_entity(p)})
+                found += len({token.referent for token in finder.segment(text) if is_name(token)})
                 expected += len(example.entities)
     counts = {
         "graphs": len(examples),

@@ -24,8 +24,8 @@ class Vocabulary:
     def id(self, entry: str) -> int:
         return self._ids.get(entry, UNKNOWN)
 
-    def ids(self, entries: Iterable[Hashable], *, absent: int = UNKNOWN) -> list[int]:
-        return list(map(self._ids.get, entries, repeat(absent)))  # type: ignore[arg-type]
+    def ids(self, entries: Iterable[Hashable], *, absent: int = UNKNOWN) -> tuple[int, ...]:
+        return tuple(map(self._ids.get, entries, repeat(absent)))  # type: ignore[arg-type]
 
     def __contains__(self, entry: object) -> bool:
         return entry in self._ids
