@@ -142,7 +142,7 @@ def test_a_folder_is_read_in_sorted_order_and_says_what_it_left(tmp_path, caplog
 
 
 def test_a_new_format_is_one_registration(tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "_parts", dict(formats._parts))
+    monkeypatch.setitem(formats, "arrows", None)  # so that it is removed afterwards
 
     @file_format("arrows", ".arrows")
     def read_arrows(source):
