@@ -1,11 +1,10 @@
 """Every setting of a model and of its training, and the presets that name sets of them."""
 
 import dataclasses
-import json
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from graphwriter.errors import ConfigError, unknown_name
@@ -166,20 +165,48 @@ def _check_setting(name: str, value: Any) -> None:
             raise ConfigError(f"{name} must be below 1: {value}")
 
 
-def _read_presets() -> dict[str, dict[str, Any]]:
-    """An entry adds its `settings` to those of the earlier one that it `extends`. `published` is only such a base."""
-    presets: dict[str, dict[str, Any]] = {}
-    for name, entry in json.loads(Path(__file__).with_name("presets.json").read_bytes()).items():
-        base = presets[entry["extends"]] if "extends" in entry else {}
-        presets[name] = base | entry["settings"]
-    del presets["published"]
-    return presets
+_PUBLISHED = {
+    "shortcut_edges": False,
+    "predicate_words": False,
+    "track_copies": False,
+    "hide_rate": 0.0,
+    "tie_embeddings": False,
+    "input_feeding": True,
+    "decoder_layers": 1,
+    "label_smoothing": 0.0,
+    "weight_decay": 0.0,
+    "learning_rate": 1e-3,
+    "dropout": 0.1,
+    "length_penalty": 1.0,
+}
+_SEQ2SEQ = _PUBLISHED | {
+    "encoder": "lstm",
+    "encoder_layers": 1,
+    "copy": "none",
+    "delexicalise": True,
+    "permutations": 2,
+    "dim": 128,
+    "embedding_dim": 64,
+    "attention": "additive",
+    "dropout": 0.0,
+    "batch_tokens": 6400,
+    "warmup": 0.0,
+    "decay": False,
+}
 
-
-PRESETS = _read_presets()
+PRESETS: Mapping[str, Mapping[str, Any]] = {
+    "default": {},
+    "graphwriter": _PUBLISHED
+    | {"dim": 500, "encoder_layers": 6, "phrase_layers": 2, "feed_forward_ratio": 4}
+    | {"batch_size": 32, "batch_tokens": 4000, "valid_graphs": 100},
+    "seq2seq": _SEQ2SEQ,
+    # See et al. weigh coverage by 1, but only once a model is trained. From the start, it spoils attention.
+    "pointer-generator": _SEQ2SEQ | {"copy": "words", "coverage_weight": 0.1},
+    "neural-wikipedian": _SEQ2SEQ | {"encoder": "feed-forward"},
+}
 
 
 def preset_config(preset: str = "default", **settings: Any) -> Config:
     if preset not in PRESETS:
         raise unknown_name("preset", preset, PRESETS)
-    return Config().replace(**PRESETS[preset] | settings)
+    return Config().replace(**{**PRESETS[preset], **settings})
