@@ -64,6 +64,14 @@ def spell_date(date: datetime.date, *, month_first: bool = False, ordinal: bool 
     return f"{month} {day}, {date.year}" if month_first else f"{day} {month} {date.year}"
 
 
+def in_format(text: str, date_format: str) -> str:
+    """A date in one of `DATE_FORMATS`, or as typed if its day is in doubt."""
+    date = read_date(text)
+    if date is None or date.exact is None or date_format == "as-typed":
+        return text
+    return spell_date(date.exact, month_first=date_format == "month-first")
+
+
 def group_digits(amount: str) -> str:
     """Thousands separators in an amount of five or more digits."""
     return _LONG_NUMBER.sub(lambda match: f"{match[1]}{int(match[2]):,}", amount)

@@ -18,7 +18,7 @@ from graphwriter.english.verbs import is_negative, is_past, is_verb_phrase
 from graphwriter.english.wordlists import ARTICLES, AUXILIARIES, BE, FUNCTION_WORDS, HAVE, PREPOSITIONS, tagged
 
 _PLAIN_LABEL = regex.compile(r"(?=.*\p{Latin})[\p{Latin}\d ()/.,'’&%+#–-]+")
-_UNIT = regex.compile(r"(.+?) \((?:in )?([^()]+)\)")
+_UNIT = regex.compile(r"(?|(.+?) \((?:in )?([^()]+)\)|(.+?) (?:in )?([a-z]{1,3}[23]?))")
 _ADJECTIVE = regex.compile(r".{3,}(?:ive|ous|[ai]ble|ic|al|ar)")
 _LONGEST_LABEL = 10
 _VALUES: dict[str, Value] = {"day": "day", "year": "year", "count": "number"}
@@ -30,13 +30,22 @@ def label_words(label: str) -> list[str]:
     if len(typed) != len(words) or label[0].islower() or not (label.isupper() or " " in label):
         return words
     if label.isupper():
-        is_spelt = [len(word) < 5 and not is_word(word) and word not in FUNCTION_WORDS for word in words]
-        return [own if spelt else word for word, own, spelt in zip(words, typed, is_spelt, strict=True)]
+        return [regex.sub(r"\p{L}+", lambda word: _unshouted(word[0]), own) for own in typed]
     is_title = all(word[0].isupper() for word in typed if word not in PREPOSITIONS | ARTICLES)
     return [
         word if is_word(word) and (is_title or not (index or typed[1][0].isupper())) else own
         for index, (word, own) in enumerate(zip(words, typed, strict=True))
     ]
+
+
+def _unshouted(word: str) -> str:
+    """A word of a label that is all in capitals: "score", "Scottish", "GDP"."""
+    low, known = word.lower(), tagged("nouns")["number"] | tagged("nouns")["unit"] | FUNCTION_WORDS
+    if low in known or is_word(low):
+        return low
+    if is_word(word.title()) or word.title() in tagged("names")["country"]:
+        return word.title()
+    return word if len(word) < 5 else low
 
 
 def flag_frame(words: list[str], *, is_spelt_out: bool) -> str | None:
@@ -62,6 +71,7 @@ def frames(words: list[str], kind: str) -> list[str]:
     value, is_amount = _VALUES.get(kind, "other"), kind in ("count", "amount")
     if kind == "flag" or len(words) > _LONGEST_LABEL or not _PLAIN_LABEL.fullmatch(" ".join(words)):
         return []
+    words = [*words[:-1], "number"] if words[-1] in ("no", "no.", "#") else words
     if (own := _with_own_subject(words, value)) is not None:
         return own
     text, is_verb = read_label(tuple(words), value)
@@ -137,8 +147,9 @@ def _verb_frames(phrase: list[str], words: list[str], value: Value) -> list[str]
         return [" ".join([*phrase[:-1], "{a:o}"])]
     if last in ("in", "on", "at") and (value == "day" or (value == "year" and last != "at")):
         phrase = [*phrase[:-1], "{when:o}"]
-    if words == [head] and head in tagged("verbs")["state"] and lemmas(head, "adj") and value == "other":
-        return []  # "related", "located"
+    is_adjective = head in tagged("verbs")["state"] and lemmas(head, "adj") and value == "other"
+    if words == [head] and (is_adjective or is_form(head, "gerund")):
+        return []  # "related", "regulating"
     noun = " ".join(phrase[1:-1])
     has_bare_noun = bool(noun) and last in PREPOSITIONS and _is_noun_phrase(phrase[1:-1])
     if has_bare_noun and noun not in tagged("labels")["bare"]:
@@ -185,10 +196,13 @@ def _verb_with_noun(words: list[str], value: Value) -> str | None:
     rest = words[words.index(head) + 1 :]
     if not rest or rest[0] == "of" or (value == "number" and is_form(rest[-1], "participle")):
         return None
+    if value in ("day", "year") and head in tagged("labels")["active"] and rest[-1] not in tagged("labels")["time"]:
+        return " ".join([*words, "{when:o}"])
     if value in ("day", "year") and len(words) == 2:
         for event, time in (words, words[::-1]):
-            event = noun_variants(event)[3] if noun_variants(event)[3] in tagged("labels")["dated"] else event
-            if event and time in tagged("labels")["time"] and event in tagged("labels")["dated"] | lists["event"]:
+            participle = noun_variants(event)[3] or ""
+            event = participle if participle in tagged("labels")["dated"] else event
+            if time in tagged("labels")["time"] and event in tagged("labels")["dated"] | lists["event"]:
                 return " ".join([*(verb_phrase([event, "in"], value) or [])[:-1], "{when:o}"])
     is_perfect = head in HAVE and is_form(rest[0], "participle") and rest[0] not in lists["state"] | lists["event"]
     if (is_perfect and not lemmas(rest[0], "adj")) or (head not in HAVE and is_present_verb(head)):
@@ -207,7 +221,9 @@ def _noun_frames(words: list[str], value: Value, is_amount: bool) -> list[str]:
     if words[-2:] == ["as", "of"] and len(words) > 2:
         return [f"the {' '.join(words[:-2])} of {{s}} is given as of {{o}}"]
     head = nouns.head(noun)
-    is_noun = lemmas(head, "noun") or not is_word(head) or is_form(head, "gerund")
+    is_noun = (
+        lemmas(head, "noun") or lemmas(head.removesuffix("s"), "noun") or not is_word(head) or is_form(head, "gerund")
+    )
     if not is_noun or {words[0], last} & PREPOSITIONS or AUXILIARIES.intersection(words) or is_negative(noun):
         return []
     if (unit := _UNIT.fullmatch(noun)) and value in ("number", "year") and _is_unit(unit[2]):
@@ -217,7 +233,7 @@ def _noun_frames(words: list[str], value: Value, is_amount: bool) -> list[str]:
     things = counted_noun(words) or (noun if nouns.is_plural(noun) and not names_code(words) else None)
     if things and value in ("number", "year"):
         return [f"has {{o}} {things}", f"the number of {things}"]
-    if len(words) == 1 and is_form(noun, "present") and not _is_noun_first(noun):
+    if len(words) == 1 and is_form(noun, "present") and lemmas(noun, "verb") and not _is_noun_first(noun):
         return []  # "The guards of A are B" and "A guards B" are opposites.
     if len(words) > 1 and head != last and words[-2] == head and is_form(last, "participle") and value == "other":
         return [f"the {noun} by {{s}} {'are' if nouns.is_plural(noun) else 'is'} {{o}}"]
@@ -231,7 +247,7 @@ def _is_noun_first(word: str) -> bool:
 
 
 def _is_unit(text: str) -> bool:
-    return all({word, nouns.singular(word)} & tagged("nouns")["unit"] for word in text.split(" "))
+    return all({word.rstrip("23"), nouns.singular(word)} & tagged("nouns")["unit"] for word in text.split(" "))
 
 
 def is_verb_template(template: str) -> bool:

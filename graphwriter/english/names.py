@@ -5,6 +5,7 @@ from functools import lru_cache
 import regex
 
 from graphwriter.english import nouns
+from graphwriter.english.dictionary import is_form, is_word
 from graphwriter.english.wordlists import PREPOSITIONS, tagged
 
 # "Mira_Holt", but not "typing_extensions", "MAX_SIZE", "Report_v2.pdf" or "GO_0008150".
@@ -12,14 +13,23 @@ _WIKI_NAME = regex.compile(r"(?=.*\p{Ll}{2}|.*\p{Lu}\.)(?!.*(?:://|@|__|\.\p{Ll}
 _SNAKE_WORDS = regex.compile(r"[a-z]+(?:[-_][a-z]+)*")
 _QUALIFIED = regex.compile(r"(.*\S) \(([^()]+)\)")
 _PERSONAL = regex.compile(r"(\S+) (?:\p{Lu}\. ?)*((?:O'|Ma?c)?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?)")
+_NAMED_CLASSES = ("place", "building", "organisation", "school", "team")
+_SUFFIXES = frozenset(["Jr.", "Sr.", "Jr", "Sr", "Esq."])
+_INITIAL = regex.compile(r"\p{Lu}\.")
 _PLAIN_START = regex.compile(r"[a-z]+(?:[ ,]|-[a-z]|'s|$)")
 
 
 def without_underscores(name: str, *, is_concept: bool = False) -> str:
     """Underscores become spaces in a wiki's page title, and in the lower-case name of a concept."""
-    if "_" in name and (_WIKI_NAME.fullmatch(name) or (is_concept and _SNAKE_WORDS.fullmatch(name))):
-        return name.replace("_", " ")
-    return name
+    if "_" not in name:
+        return name
+    is_title = _WIKI_NAME.fullmatch(name) or tagged("names")["team"].intersection(name.split("_"))
+    return name.replace("_", " ") if is_title or (is_concept and _SNAKE_WORDS.fullmatch(name)) else name
+
+
+def is_snake_case_term(name: str) -> bool:
+    """Whether it is surely no identifier, as "cell_or_tissue" and "lung_disease" are not."""
+    return "_" in name and ("_or_" in name or nouns.class_of(name.rpartition("_")[2]) in ("concept", "species"))
 
 
 def split_qualifier(name: str) -> tuple[str, str]:
@@ -39,12 +49,17 @@ def _head(words: list[str]) -> tuple[str, bool]:
     return words[index - 1], words[index : index + 1] in (["of"], ["for"])
 
 
-def takes_the(name: str) -> bool:
+def takes_the(name: str, *, is_title: bool = False) -> bool:
+    """The title of a work has its own article, if any, unless it is like "Journal of Botany"."""
     words, lists = _core(name), tagged("names")
     head, has_of = _head(words)
+    if is_title and head not in lists["the title"]:
+        return False
+    if name.partition(" (")[0] in lists["the name"]:
+        return True
     if words[0].lower() in ("the", "a", "an") or words[0].endswith("'s") or ": " in name:
         return False
-    if " ".join(words) in lists["the name"] or (has_of and head in lists["the of"]):
+    if has_of and head in lists["the of"]:
         return True
     # "Sumatran rhinoceros" and "1998 general election" are a common noun with a name before it.
     is_described = not name.islower() and head.islower() and nouns.class_of(head) in ("event", "team")
@@ -53,9 +68,17 @@ def takes_the(name: str) -> bool:
 
 def is_plural(name: str) -> bool:
     words = _core(name)
-    if name.islower():
-        return nouns.is_plural(name) and nouns.is_countable(nouns.singular(name))
-    return _head(words)[0] in tagged("names")["plural"]
+    head = _head(words)[0]
+    if head.islower() and "_" not in head:
+        return nouns.is_plural(head) and nouns.is_countable(nouns.singular(head))
+    return head in tagged("names")["plural"]
+
+
+def is_plural_team(name: str) -> bool:
+    """Whether a team's name is like "the Tennessee Titans"."""
+    *town, last = name.split(" ")
+    is_common = last.istitle() and is_word(last.lower()) and last not in tagged("names")["thing"]
+    return town[:1] not in ([], ["The"]) and is_common and nouns.is_plural(last.lower())
 
 
 def given_name_gender(name: str) -> str | None:
@@ -65,9 +88,10 @@ def given_name_gender(name: str) -> str | None:
 
 
 def surname(name: str) -> str | None:
-    """The second of two words after a known given name, initials apart."""
+    """The second of two words after a known given name, initials apart. "Anna Maria" has none."""
     match = _PERSONAL.fullmatch(name)
-    return match[2] if match and given_name_gender(match[1]) and not given_name_gender(match[2]) else None
+    is_given = match and (given_name_gender(match[1]) or _INITIAL.fullmatch(match[1]))
+    return match[2] if match and is_given and given_name_gender(match[2]) != "female" else None
 
 
 def without_region(name: str) -> str | None:
@@ -81,14 +105,22 @@ def likely_class(name: str) -> str | None:
     words, lists = _core(name), tagged("names")
     if name in lists["country"]:
         return "country"
-    head, is_given = _head(words)[0], given_name_gender(name) is not None
+    head, is_given, region = _head(words)[0], given_name_gender(name) is not None, name.rpartition(", ")[2]
     if is_given and len(words) == 2 and head not in lists["thing"]:
         # "Ann Church" and "Victoria Station" look alike.
         return None if nouns.class_of(head) or head in lists["the"] or not head.istitle() else "person"
-    if head[:1].isdigit() and len(words) > 1:
-        return nouns.class_of(words[-2]) or "thing"
-    if name.islower():
-        return nouns.class_of(name)
+    if head[:1].isdigit():
+        return nouns.class_of(words[-2:][0]) or "thing"
+    if (common := nouns.as_common_noun(name)).islower() and (nouns.is_mass(common) or is_form(common, "gerund")):
+        return nouns.class_of(common) or "concept"
+    if head.islower():
+        return nouns.class_of(" ".join(words))
+    marks = {head} | ({words[0]} & lists["team"]) if len(words) > 1 else set()
+    if named := next((each for each in _NAMED_CLASSES if marks & lists[each]), None):
+        return named
+    is_in_region = without_region(name) and not given_name_gender(region) and region not in lists["thing"] | _SUFFIXES
+    if is_in_region or (len(words) == 2 and words[0] in lists["place first"]):
+        return "place"
     if len(words) > 1 and head in lists["thing"] or " ".join(words) in lists["the name"]:
         return "thing"
     # A title's words say nothing of its class: "Animal Farm" is no place, and "Taxi Driver" no person.

@@ -17,6 +17,7 @@ CLASSES: dict[str, str | None] = {
     **dict.fromkeys(("food", "vehicle"), "product"),
 }
 _COUNTED_CLASSES = ("person", "species", "vehicle", "building", "place", "product", "organisation")
+_PARTICLES = PREPOSITIONS | {"up", "out", "off"}
 # Eight, eleven and eighteen, alone or as thousands or hundreds: "an 11,000", "an 1850".
 _VOWEL_NUMBER = regex.compile(r"8|1[18](?:\d\d|(?:\d{3})*)(?!\d)")
 
@@ -62,6 +63,9 @@ def is_plural(phrase: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def plural(phrase: str) -> str:
     word = head(phrase)
+    first, _, last = word.rpartition("-")
+    if first and not is_plural(phrase):
+        return _with_head(phrase, f"{plural(first)}-{last}" if last in _PARTICLES else f"{first}-{plural(last)}")
     if is_plural(phrase) or not (word.isalpha() and word.isascii() and len(word) > 1):
         return phrase
     regular = word if is_form(word, "participle") else word + "s" if word.isupper() else with_s(word)
@@ -82,7 +86,7 @@ def is_mass(phrase: str) -> bool:
 def is_countable(phrase: str) -> bool:
     """Whether it surely needs an article in the singular, as "dog" does and "asthma" does not."""
     word = head(phrase)
-    is_sure = class_of(phrase) in _COUNTED_CLASSES or (bool(plurals(word)) and word not in plurals(word))
+    is_sure = class_of(phrase) in _COUNTED_CLASSES or word in tagged("countable")["count"]
     return is_sure and not is_plural(phrase) and not is_mass(phrase)
 
 
@@ -135,5 +139,15 @@ def lineage(name: str | None) -> list[str]:
 
 def says_ended(type_name: str) -> bool:
     """Whether whatever has this type is no more: a "historical country", but not a "historical novel"."""
-    is_marked = type_name.lower().partition(" ")[0] in tagged("nouns")["ended"]
-    return is_marked and not {"place", "organisation", "species"}.isdisjoint(lineage(class_of(type_name)))
+    modifier, lists = type_name.lower().partition(" ")[0], tagged("nouns")
+    if modifier == "historical":
+        return head(type_name.lower()) in lists["polity"]
+    classes = lineage(class_of(type_name)) + ["place"] * (head(type_name) in lists["polity"])
+    return modifier in lists["ended"] and not {"place", "organisation", "species"}.isdisjoint(classes)
+
+
+def entails(specific: str, general: str) -> bool:
+    """Whether whatever is the one is the other: a "film actor" is an "actor", but a "vice president" no "president"."""
+    modifiers = specific.removesuffix(f" {general}")
+    excluded = tagged("nouns")["ended"] | tagged("nouns")["privative"] | PREPOSITIONS | {"or", "historical"}
+    return modifiers != specific and excluded.isdisjoint(regex.split("[ -]", modifiers.lower()))

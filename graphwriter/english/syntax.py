@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from graphwriter.english import names, nouns, verbs
-from graphwriter.english.dictionary import lemmas
+from graphwriter.english.dictionary import is_form, lemmas
 from graphwriter.english.wordlists import ARTICLES, BE, FUNCTION_WORDS, POSSESSIVES, PREPOSITIONS, PRONOUNS, RELATIVES
 
 # Closes an aside: a comma inside a sentence, and nothing at its end. No name holds this character.
@@ -50,7 +50,14 @@ def possessive(name: str) -> str:
 
 
 def takes_possessive(name: str) -> bool:
-    return name[-1].isalnum() and name.count(" ") < 4 and "," not in name and "'s" not in name and name[-1] != "s"
+    return (
+        name[-1].isalpha()
+        and name.count(" ") < 4
+        and not name.startswith("the ")
+        and "," not in name
+        and "'s" not in name
+        and name[-1] != "s"
+    )
 
 
 def noun_parts(noun: str, *, several: bool, is_single: bool, is_past: bool, is_ever: bool) -> tuple[str, str]:
@@ -113,6 +120,19 @@ def reduced(clause: str) -> str:
     return phrase.partition(" ")[2] if is_passive else clause
 
 
+def with_participle(opening: str, phrase: str) -> str | None:
+    """ "is a film shot by A" from "is a film" and "was shot by A". None if the participle could be another noun's."""
+    words, (verb, _, rest) = opening.split(" "), phrase.partition(" ")
+    participle = rest.partition(" ")[0]
+    if verb not in BE or not is_form(participle, "participle") or participle in words:
+        return None
+    index = next((index for index, word in enumerate(words) if word in PREPOSITIONS), None)
+    if index is None:
+        return f"{opening} {rest}"
+    is_parallel = is_form(words[index - 1], "participle") and "and" not in words[index:] and "," not in opening
+    return f"{opening} and {rest}" if is_parallel else None
+
+
 def apposition(phrase: str) -> str | None:
     """ "a surgeon" for "is a surgeon"."""
     verb, article, *_ = [*phrase.split(" "), ""]
@@ -163,4 +183,4 @@ def as_sentence(clause: str, *, keeps_case: bool = False) -> str:
         clause = clause.replace(SOFT_COMMA + mark, mark)
     clause = clause.replace(SOFT_COMMA * 2, SOFT_COMMA).rstrip(SOFT_COMMA).replace(SOFT_COMMA, ",")
     clause = clause if keeps_case else names.capitalised(clause)
-    return clause if clause.endswith(".") else clause + "."
+    return clause if clause.endswith((".", "!", "?")) else clause + "."

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from graphwriter.english.dictionary import is_form, lemmas, verb
-from graphwriter.english.wordlists import ADVERBS, AUXILIARIES, BE, HAVE, tagged
+from graphwriter.english.wordlists import ADVERBS, AUXILIARIES, BE, HAVE, PREPOSITIONS, tagged
 
 _PAST = {"is": "was", "are": "were", "has": "had", "have": "had", "can": "could", "cannot": "could not", "does": "did"}
 _PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do"}
@@ -116,7 +116,11 @@ def without_shared_verb(phrases: list[str]) -> list[str]:
     parts = [phrase.split(" ") + [""] for phrase in phrases]
     if any(words[0] != first or is_negative(phrase) for words, phrase in zip(parts, phrases, strict=True)):
         return phrases
-    passives = tagged("verbs")["state"] | tagged("verbs")["event"]
-    shares_be = first in BE and all(words[1] in passives or words[2] == "by" for words in parts)
+    is_alike = (
+        all(words[1] in tagged("verbs")["event"] or words[2] == "by" for words in parts)
+        or all(words[1] in tagged("verbs")["state"] for words in parts)
+        or (all(words[1] in ("a", "an") for words in parts) and len(parts) == 2 and PREPOSITIONS.isdisjoint(parts[0]))
+    )
+    shares_be = first in BE and is_alike
     shares_have = first in HAVE and all(words[1] in ("a", "an", "the") or words[1][:1].isdigit() for words in parts)
     return [phrases[0], *(phrase.partition(" ")[2] for phrase in phrases[1:])] if shares_be or shares_have else phrases

@@ -1,7 +1,7 @@
 """What a graph shows of each of its entities, and the names that a text may give it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,7 +48,8 @@ class Entity:
 
     @property
     def is_plural(self) -> bool:
-        return not self.is_person and "work" not in self.classes and names.is_plural(self.name)
+        is_plural_team = "team" in self.classes and names.is_plural_team(self.name)
+        return is_plural_team or (not self.is_person and "work" not in self.classes and names.is_plural(self.name))
 
     @property
     def pronoun(self) -> str | None:
@@ -66,9 +67,10 @@ class Reading(NamedTuple):
     wording: Wording
 
 
-def name_entities(keys: Iterable[str], types: Mapping[str, str], readings: list[Reading]) -> dict[str, Entity]:
+def name_entities(keys: Sequence[str], types: Mapping[str, str], readings: list[Reading]) -> dict[str, Entity]:
     """Entities with their names and classes. `readings` have wordings whose implications hold unconditionally."""
     has_concepts = any("concept" in (wording.subject, wording.object) for *_, wording in readings)
+    has_concepts |= any(map(names.is_snake_case_term, keys))
     entities = {
         key: Entity(key, *names.split_qualifier(names.without_underscores(key, is_concept=has_concepts)))
         for key in keys
@@ -83,10 +85,6 @@ def name_entities(keys: Iterable[str], types: Mapping[str, str], readings: list[
     return entities
 
 
-def _is_type(wording: Wording) -> bool:
-    return wording.say[0].slot == "a:o" and wording.topic == "identity"
-
-
 def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: list[Reading]) -> None:
     votes: dict[str, Counter[str]] = defaultdict(Counter)
 
@@ -95,13 +93,15 @@ def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: l
             votes[key][each] = max(votes[key][each], weight)
 
     for (subject, _, object_), _, wording in readings:
-        vote(subject, wording.subject, _BY_TYPE if wording.states else _AS_SUBJECT)
+        vote(subject, wording.subject, _BY_TYPE if wording.states or wording.is_type else _AS_SUBJECT)
         vote(object_, "thing" if wording.object == "term" else wording.object, _AS_OBJECT)
-        if _is_type(wording) and not wording.subject:
+        if wording.is_type and not wording.subject:
             vote(subject, nouns.class_of(object_), _BY_TYPE)
     for key, entity in entities.items():
         vote(key, nouns.class_of(types.get(key, "") or entity.qualifier), _BY_TYPE)
         by_name = names.likely_class(entity.name)
+        if by_name not in ("country", "person") and votes[key].keys() - {"thing", *nouns.lineage(by_name)}:
+            by_name = by_name and "thing"  # "Paris, Texas" may be a film.
         vote(key, by_name, _AS_SUBJECT if by_name == "country" else _BY_NAME)
         own = votes[key]
         if own["person"] > own["thing"] + 1 or (own["person"] and not own["thing"]):
@@ -118,6 +118,7 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
     genders: dict[Entity, set[str]] = defaultdict(set)
     family_names: dict[Entity, str] = {}
     users: dict[str, set[Entity]] = defaultdict(set)
+    heads: dict[Entity, Counter[str]] = defaultdict(Counter)
     for triple, value, wording in readings:
         subject = entities[triple.subject]
         is_long_dead = wording.event == "birth" and 0 < value.year < _EARLIEST_LIVING_BIRTH and subject.is_person
@@ -126,17 +127,21 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
             genders[subject].add(wording.states)
         elif wording.states == "family name":
             family_names[subject] = value.text
-        elif _is_type(wording):
+        elif wording.is_type:
             subject.ended |= nouns.says_ended(value.text)
             noun = nouns.head(value.text.lower())
             users[noun].add(subject)
-            subject.noun = subject.noun or (noun if nouns.class_of(noun) and not nouns.is_mass(noun) else None)
+            if nouns.is_countable(noun) or (nouns.class_of(noun) and not nouns.is_mass(noun)):
+                heads[subject][noun] += 1
             if subject.qualifier == value.text.lower() and not subject.is_homonym:
                 subject.qualifier = ""
-    words = Counter(word for entity in entities.values() for word in set(_NAME_WORD.findall(entity.name)))
+    # A family name that is a value of its bearer is not another entity's name.
+    named = [entity for key, entity in entities.items() if key not in family_names.values() or entity.classes]
+    words = Counter(word for entity in named for word in set(_NAME_WORD.findall(entity.name)))
     for entity in entities.values():
         entity.gender = min(genders[entity]) if len(genders.get(entity, ())) == 1 else None
-        entity.noun = entity.noun if len(users.get(entity.noun or "", ())) == 1 else None
+        own = [noun for noun in heads.get(entity, ()) if len(users[noun]) == 1]
+        entity.noun = min(own, key=lambda noun: (-heads[entity][noun], len(noun)), default=None)
         short, family = names.without_region(entity.name) if entity.classes else None, family_names.get(entity)
         if entity.is_person:
             short = family if family and entity.name.endswith(f" {family}") else names.surname(entity.name)

@@ -1,9 +1,11 @@
 """From an example's triples to facts: each a subject, a wording and its values."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, replace
 
 from graphwriter.data.example import Example, Triple
+from graphwriter.english import nouns
 from graphwriter.verbalize.entities import Entity, Reading, name_entities, note_implications
 from graphwriter.verbalize.sources import Sources, value_of
 from graphwriter.verbalize.values import Value
@@ -96,6 +98,18 @@ def _clause_key(reading: Reading) -> tuple:
     return triple.subject, template, wording.event, wording.negative
 
 
+def _most_specific(by_value: dict[str, list[Reading]]) -> list[list[Reading]]:
+    """Types or dates, with those of one noun together. "Film actor" states "actor", and 1995-09-02 states 1995."""
+    kept = dict(by_value)
+    for general in sorted(by_value, key=len):
+        is_year = general.isdigit()
+        within = (o for o in kept if (o.startswith(f"{general}-") if is_year else nouns.entails(o, general)))
+        if specific := next(within, None):
+            kept[specific] = kept[specific] + kept.pop(general)
+    heads = [nouns.head(text) for text in kept]
+    return [kept[text] for text in sorted(kept, key=lambda text: heads.index(nouns.head(text)))]
+
+
 def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[Reading], longest: int) -> list[Fact]:
     """Facts for the readings in `said`, in lists of up to `longest` values. `every` has the omitted ones too."""
     counts = Counter(key for key, _ in {(_clause_key(reading), reading.triple.object) for reading in every})
@@ -104,13 +118,11 @@ def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[R
         groups.setdefault(_clause_key(reading), {}).setdefault(reading.triple.object, []).append(reading)
     facts = []
     for key, by_value in groups.items():
-        members = list(by_value.values())
-        subject, _, wording = members[0][0]
-        blank = Fact([entities[subject.subject]], wording, [], [], [], counts[key] > 1)
-        parts = -(
-            -len(members)
-            // (longest if blank.wording.templates(members[0][0].value, several=True)[0].takes_list else 1)
-        )
+        triple, value, wording = next(iter(by_value.values()))[0]
+        can_nest = (wording.is_type or (wording.single and value.year)) and len(by_value) <= longest
+        members = _most_specific(by_value) if can_nest else list(by_value.values())
+        blank = Fact([entities[triple.subject]], wording, [], [], [], counts[key] > len(by_value) - len(members) + 1)
+        parts = math.ceil(len(members) / (longest if wording.templates(value, several=True)[0].takes_list else 1))
         for part in range(parts):
             share = members[len(members) * part // parts : len(members) * (part + 1) // parts]
             values = [alike[0].value for alike in share]

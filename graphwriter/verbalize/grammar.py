@@ -22,6 +22,8 @@ Choose = Callable[[Hashable, int, float], int]
 # The costs of departing from the grammar's preference.
 _WORDING, _BREAK, _FORM, _ORDER, _ATTACHMENT = 1.0, 1.0, 1.0, 1.5, 2.0
 _MOST_CLAUSES = 3
+# What a participle may add to the type of a thing: "a film shot by".
+_OPENING_TOPICS = ("creator", "birth", "origin", "place", "people")
 # A sentence ends by preference once it holds this many values.
 _FULL_SENTENCE = 5
 
@@ -76,11 +78,11 @@ class Draft:
             self._templates[fact] = options[self._choose(("wording", fact), len(options), _WORDING)]
             used.add(self._templates[fact])
         gender = next((fact for fact in facts if fact.wording.states == subject.gender and subject.gender), None)
-        if gender and len({fact.wording.order for fact in facts if fact is not gender}) > 1:
+        if gender and subject.is_person and len({fact.wording.order for fact in facts if fact is not gender}) > 1:
             facts.remove(gender)
             self._genders[subject] = gender
         if len(facts) <= _MOST_CLAUSES + 1:
-            facts.sort(key=lambda fact: (fact.wording.ends, self._templates[fact].kind != "verb"))
+            facts.sort(key=lambda fact: self._templates[fact].kind != "verb" or fact.wording.topic == "record")
             # A clause on a value ends its sentence, so the fact with that value goes last.
             facts.sort(key=lambda fact: (fact.wording.ends, fact.wording.order > 0 and bool(self._rider(fact))))
         for index in range(len(facts) - 1):
@@ -122,9 +124,13 @@ class Draft:
             clauses = [self._noun_clause(fact, stand_in)]
         else:
             lead = lead or self._mentions.subject(subject)
+            is_open = facts[0].wording.is_type and len(facts[0].values) <= _MOST_CLAUSES
             phrases = [self._verb_phrase(facts[0])]
             while self._joins(facts, "verb", phrases):
-                phrases.append(self._verb_phrase(facts[0]))
+                is_open &= facts[0].wording.topic in (_OPENING_TOPICS if "thing" in subject.classes else ("birth",))
+                phrase = self._verb_phrase(facts[0])
+                fused = syntax.with_participle(phrases[0], phrase) if is_open else None
+                phrases, is_open = [fused] if fused else [*phrases, phrase], False
             is_heavy = any(" and " in phrase or ", " in phrase for phrase in phrases[:-1])
             clauses = [f"{lead} {syntax.join_clauses(verbs.without_shared_verb(phrases), is_heavy=is_heavy)}"]
             if len(phrases) > 1:
@@ -136,7 +142,12 @@ class Draft:
 
     def _stand_in(self, subject: Entity, *, possessive: bool) -> str | None:
         """A pronoun or a noun for the subject of a new sentence, or None for its name."""
-        options = self._focus.stand_ins(subject, possessive=possessive, needs_pronoun=subject in self._genders)
+        states = {fact.wording.states for fact in self._pending[subject][:2]}
+        if "family name" in states:
+            # "Roe has the family name Roe" would say nothing.
+            self._mentions.introduced.discard(subject)
+        needs_pronoun = subject in self._genders or "family name" in states
+        options = self._focus.stand_ins(subject, possessive=possessive, needs_pronoun=needs_pronoun)
         chosen = options[self._choose(("mention", self._pending[subject][0]), len(options), _ATTACHMENT)]
         self._note_pronoun(subject, chosen)
         return chosen
@@ -154,7 +165,8 @@ class Draft:
             return False
         if self._style.max_length or any(self._guests(first, self._templates[first])):
             return False
-        return bool(self._choose(("aside", first), 2, _ATTACHMENT)) != (self._templates[first].kind == "noun")
+        prefers = self._templates[first].kind == "noun" and not (subject.pronoun and len(facts) > 2)
+        return bool(self._choose(("aside", first), 2, _ATTACHMENT)) != prefers
 
     def _joins(self, facts: list[Fact], kind: str, earlier: list[str]) -> bool:
         """Whether the subject's next fact, if its template is of this kind, continues the sentence."""
@@ -168,8 +180,7 @@ class Draft:
         ):
             return False
         load = sum(len(each.values) for each in (*self._stated, fact))
-        has_stand_in = fact.subject.pronoun or fact.subject.short_name
-        is_short = len(earlier) == 1 or ((len(facts) == 1 or not has_stand_in) and load <= _MOST_CLAUSES + 1)
+        is_short = len(earlier) == 1 or ((len(facts) == 1 or not fact.subject.pronoun) and load <= _MOST_CLAUSES + 1)
         prefers = is_short and load <= _FULL_SENTENCE and (fact.subject not in self._genders or len(facts) > 1)
         return bool(self._choose(("join", fact), 2, _BREAK)) != bool(prefers)
 
@@ -225,6 +236,8 @@ class Draft:
         is_opening = template.slot == "a:o" and host.wording.topic == "identity"
         if template.kind != "verb" or len(host.subjects) > 1 or (host.several and not is_opening):
             return []
+        if is_opening and names.has_preposition(host.values[-1].text):
+            return []
         events = [host.wording.event or ""]
         if is_opening:
             classes = nouns.lineage(nouns.class_of(host.values[-1].text)) or sorted(host.subject.classes)
@@ -261,7 +274,8 @@ class Draft:
             forms += ["value first"] * (
                 not fact.several and not self._pending[subject] and not self._rider(fact, template)
             )
-            if not (fact.wording.single or subject.is_person or nouns.is_plural(template.before)):
+            is_one = not nouns.is_plural(template.before) and not fact.values[0].text.endswith("s")
+            if is_one and not (fact.wording.single or subject.is_person):
                 forms.sort(key=lambda form: form != "value first")
             form, owner = forms[self._choose(("form", fact), len(forms), _FORM)], syntax.possessive(name)
         self._focus.note(fact, noun_form=form)

@@ -28,16 +28,14 @@ class Mentions:
             return described if article else f"{entity.name} ({entity.qualifier})"
         if entity.short_name and not is_first:
             return entity.short_name
-        is_plain = entity.is_person or "work" in entity.classes or entity.is_exact
-        return (
-            syntax.definite(entity.name) if article and not is_plain and names.takes_the(entity.name) else entity.name
-        )
+        is_plain = entity.is_person or entity.is_exact or not article
+        takes_the = names.takes_the(entity.name, is_title="work" in entity.classes)
+        takes_the |= "team" in entity.classes and names.is_plural_team(entity.name)
+        return syntax.definite(entity.name) if takes_the and not is_plain else entity.name
 
     def subject(self, entity: Entity) -> str:
         """A common noun takes an article: "a dog"."""
-        name = self.name(entity)
-        is_common = name == entity.name and name.islower() and name.replace(" ", "").isalpha() and not entity.is_exact
-        return nouns.with_article(name) if is_common and nouns.is_countable(name) else name
+        return _as_any_one(self.name(entity), entity)
 
     def filled(self, fact: Fact, template: Template) -> str:
         """The template's words with the fact's values in its slot."""
@@ -46,19 +44,21 @@ class Mentions:
             return before
         article = slot == "o" and syntax.allows_article(before, after)
         items = [self._value(fact, *pair, article) for pair in zip(fact.values, fact.objects, strict=True)]
+        wording = fact.wording
+        is_quoted = wording.object in ("term", "food") or wording.topic in ("name", "record")
+        if article and template.kind != "clause" and wording.source in ("table", "label") and not is_quoted:
+            items = list(map(_as_any_one, items, fact.objects))
         if slot == "when:o":
             items = syntax.with_prepositions(items, ["day" in value.kinds for value in fact.values])
         elif slot == "a:o":
-            items = syntax.with_articles(items, after, are_one=fact.wording.topic == "identity")
-        listed = syntax.join_list(items, negative=fact.wording.negative)
+            items = syntax.with_articles(items, after, are_one=wording.topic == "identity")
+        listed = syntax.join_list(items, negative=wording.negative)
         return syntax.fit_around(before, listed, after, is_list=len(items) > 1)
 
     def _value(self, fact: Fact, value: Value, entity: Entity, article: bool) -> str:
         wording, text = fact.wording, value.text
         if "day" in value.kinds:
-            exact = dates.read_date(text).exact  # type: ignore[union-attr]
-            is_typed = self.date_format == "as-typed" or exact is None
-            return text if is_typed else dates.spell_date(exact, month_first=self.date_format == "month-first")  # type: ignore[arg-type]
+            return dates.in_format(text, self.date_format)
         if "amount" in value.kinds:
             text = whole_mention(text).text
             return dates.group_digits(text) if wording.grouped else text
@@ -66,11 +66,14 @@ class Mentions:
             return text
         if wording.topic in ("name", "record"):
             # It is quoted as a string, and is no mention of whatever bears it.
-            return (
-                text if wording.topic == "record" and entity.name.count(" ") == 1 else names.without_underscores(text)
-            )
+            return text if wording.topic == "record" and text.count("_") == 1 else names.without_underscores(text)
         name = self.name(entity, article=article and wording.object != "term")
         rest, _, last = name.rpartition(" ")
         if rest and wording.drops and last.lower() == wording.drops:
             name = rest
         return nouns.as_common_noun(name) if wording.object == "term" and not entity.is_homonym else name
+
+
+def _as_any_one(mention: str, entity: Entity) -> str:
+    is_common = mention == entity.name and mention.islower() and mention.replace(" ", "").isalpha()
+    return nouns.with_article(mention) if is_common and not entity.is_exact and nouns.is_countable(mention) else mention

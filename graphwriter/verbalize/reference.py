@@ -70,7 +70,7 @@ class Focus:
                 return [noun, pronoun]
         if pronoun:
             return [pronoun, None]
-        is_due = run == [None] * _LONGEST_RUN if subject.short_name else run[-1] is None or run[0] is None
+        is_due = not subject.short_name and None in run
         return [noun] if noun and is_due else [None]
 
     def owner_in_sentence(self) -> str | None:

@@ -24,7 +24,7 @@ Index = Mapping[str, Sequence[Wording] | None]
 
 @lru_cache(maxsize=1 << 14)
 def label_key(predicate: str) -> str:
-    return " ".join(labels.predicate_words(predicate)).lower()
+    return " ".join(labels.predicate_words(predicate)).lower().replace(", or ", " or ").replace("(s)", "")
 
 
 def bare_label(predicate: str) -> str:

@@ -75,6 +75,11 @@ class Wording:
         return TOPICS.index(self.topic) / len(TOPICS) if self.position is None else self.position
 
     @property
+    def is_type(self) -> bool:
+        """Whether it says what its subject is."""
+        return self.say[0].slot == "a:o" and self.topic == "identity"
+
+    @property
     def needs_class(self) -> bool:
         return bool(self.if_subject or self.if_object)
 
