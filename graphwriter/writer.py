@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 # Graphs are generated in chunks of about this many triples, which bounds the memory that a stream needs.
 _CHUNK_TRIPLES = 4000
 # Every candidate of a checked text states all its facts, so these defaults are not the model's.
-_CANDIDATES, _CANDIDATE_LENGTH_PENALTY = 8, 0.7
+_CANDIDATES, _CANDIDATE_LENGTH_PENALTY = 8, 0.0
 
 
 class Writer:

@@ -113,6 +113,13 @@ def with_article(phrase: str) -> str:
     return f"{indefinite_article(phrase)} {phrase}"
 
 
+def as_any_one(phrase: str) -> str:
+    """A kind of thing as a subject or an object: "a dog", "the liver", "asthma"."""
+    if phrase in tagged("nouns")["organ"]:
+        return f"the {phrase}"
+    return with_article(phrase) if is_countable(phrase) else phrase
+
+
 def as_common_noun(phrase: str) -> str:
     """ "Test pilot" as "test pilot". A word that the dictionary also has with a capital keeps it: "Polish"."""
     words = phrase.split(" ")

@@ -113,7 +113,7 @@ def is_negative(phrase: str) -> bool:
 def without_shared_verb(phrases: list[str]) -> list[str]:
     """ "was directed by A" and "was written by B" need "was" once, and "has a ..." needs "has" once."""
     first = phrases[0].partition(" ")[0]
-    parts = [phrase.split(" ") + [""] for phrase in phrases]
+    parts = [[*phrase.split(" "), "", ""] for phrase in phrases]
     if any(words[0] != first or is_negative(phrase) for words, phrase in zip(parts, phrases, strict=True)):
         return phrases
     is_alike = (

@@ -76,4 +76,4 @@ class Mentions:
 
 def _as_any_one(mention: str, entity: Entity) -> str:
     is_common = mention == entity.name and mention.islower() and mention.replace(" ", "").isalpha()
-    return nouns.with_article(mention) if is_common and not entity.is_exact and nouns.is_countable(mention) else mention
+    return nouns.as_any_one(mention) if is_common and not entity.is_exact else mention

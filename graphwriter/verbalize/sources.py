@@ -138,7 +138,9 @@ class Sources:
             text = value.text.lower()
             flag = text if text in TRUTH_VALUES or text in BITS else ""
             # "NO" may be Norway's code and "Yes" a band, but "true" and "no" are answers.
-            kind = "any" if "flag" in value.kinds and value.text in ("NO", "Yes") else value.kinds[0]
+            is_name = "flag" in value.kinds and value.text in ("NO", "Yes")
+            is_planned = value.is_future and frames.names_time(label_key(predicate).split(" "))
+            kind = "any" if is_name or is_planned else value.kinds[0]
             if self.is_english and (label := _from_label(predicate, kind, flag)) and label.fits(value):
                 return [*found, label]
         return [*found, _last_resort(predicate, is_english=self.is_english, is_null=not value.kinds)]
