@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -46,6 +47,23 @@ def test_phrases_from_a_file(run, tmp_path):
     (tmp_path / "graph.jsonl").write_text(GOOD)
     (tmp_path / "phrases.json").write_text('{"country": "nestles in"}', encoding="utf-8-sig")
     assert "Orbrook nestles in" in run("generate", tmp_path / "graph.jsonl", "--phrases", tmp_path / "phrases.json")[1]
+
+
+def test_wordings_are_listed_and_written_for_phrases_to_read_back(run, sample, tmp_path):
+    data, file = sample / "test.jsonl", tmp_path / "wordings.json"
+    status, out, _ = run("wordings", data, "--out", file)
+    assert status == 0 and re.search(r"birthPlace +\d+ +table +\{s\} was born in \{o\} +\S.* was born in", out)
+    assert run("generate", data, "--phrases", file, "--beam-size", 1) == run("generate", data, "--beam-size", 1)
+    saved = file.read_text()
+    assert "exists" in run("wordings", data, "--out", file)[2] and file.read_text() == saved
+
+
+def test_paragraphs_stay_on_one_line_except_in_json(run, tmp_path):
+    triples = [(f"Site {n}", "gauge", f"G{n}") for n in range(9)]
+    (tmp_path / "graph.jsonl").write_text(json.dumps({"triples": triples}))
+    assert run("generate", tmp_path / "graph.jsonl")[1].count("\n") == 1
+    record = json.loads(run("generate", tmp_path / "graph.jsonl", "--json", "--max-facts", 8)[1])
+    assert "\n\n" in record["text"] and record["omitted"] == [list(triples[-1])]
 
 
 def test_output_before_a_bad_record_is_kept(run, tmp_path):

@@ -1,5 +1,6 @@
 """The examples, and the manual's Python and `$ graphwriter` blocks, run as written."""
 
+import io
 import re
 import runpy
 import shlex
@@ -28,12 +29,21 @@ def test_example(script, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
-def test_page(page, capsys):
-    """What a console block shows after a command must be in that command's output."""
-    text, names = page.read_text(encoding="utf-8"), {}
+def test_page(page, capsys, monkeypatch):
+    """A text block is the whole output of the block before it. What a console block shows is part of an output."""
+    text, names, printed = page.read_text(encoding="utf-8"), {}, ""
     for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, flags=re.DOTALL | re.MULTILINE):
         if language == "python":
+            capsys.readouterr()
             exec(compile(block, str(page), "exec"), names)
+            printed = capsys.readouterr().out
+        elif piped := re.search(r"printf '(.*)' \| graphwriter (.*)", block):
+            monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped[1].replace("\\n", "\n").encode())))
+            assert main(shlex.split(piped[2])) == 0
+            printed = capsys.readouterr().out
+        elif language == "text":
+            # The page wraps long lines.
+            assert [part.split() for part in block.split("\n\n")] == [part.split() for part in printed.split("\n\n")]
         elif language == "console":
             for command, shown in re.findall(r"^\$ graphwriter (.*)\n((?:[^$].*\n)*)", block, flags=re.MULTILINE):
                 capsys.readouterr()

@@ -26,6 +26,7 @@ _VALUES: dict[str, Value] = {"day": "day", "year": "year", "count": "number"}
 
 def label_words(label: str) -> list[str]:
     """As `predicate_words`, but a name in a spaced label keeps its capitals: "Hong Kong film rating"."""
+    label = regex.sub(r"(?<=\w)\([sS]\)", "", label)
     words, typed = list(predicate_words(label)), regex.split("[ _]", label)
     if len(typed) != len(words) or label[0].islower() or not (label.isupper() or " " in label):
         return words
@@ -40,7 +41,9 @@ def label_words(label: str) -> list[str]:
 
 def _unshouted(word: str) -> str:
     """A word of a label that is all in capitals: "score", "Scottish", "GDP"."""
-    low, known = word.lower(), tagged("nouns")["number"] | tagged("nouns")["unit"] | FUNCTION_WORDS
+    low, known = word.lower(), tagged("nouns")["number"] | tagged("nouns")["unit"] | FUNCTION_WORDS | {"per"}
+    if len(set(word)) == 1:
+        return word
     if low in known or is_word(low):
         return low
     if is_word(word.title()) or word.title() in tagged("names")["country"]:
@@ -69,9 +72,9 @@ def flag_frame(words: list[str], *, is_spelt_out: bool) -> str | None:
 def frames(words: list[str], kind: str) -> list[str]:
     """Wordings for a value of this kind, best first. None unless the label can be read in just one way."""
     value, is_amount = _VALUES.get(kind, "other"), kind in ("count", "amount")
-    if kind == "flag" or len(words) > _LONGEST_LABEL or not _PLAIN_LABEL.fullmatch(" ".join(words)):
+    if kind == "flag" or len(words) > _LONGEST_LABEL or not _PLAIN_LABEL.fullmatch(" ".join(words).replace("#", "n")):
         return []
-    words = [*words[:-1], "number"] if words[-1] in ("no", "no.", "#") else words
+    words = ["number" if word in ("no.", "#") or [word] == words[-1:] == ["no"] else word for word in words]
     if (own := _with_own_subject(words, value)) is not None:
         return own
     text, is_verb = read_label(tuple(words), value)

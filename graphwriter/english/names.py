@@ -12,10 +12,13 @@ from graphwriter.english.wordlists import PREPOSITIONS, tagged
 _WIKI_NAME = regex.compile(r"(?=.*\p{Ll}{2}|.*\p{Lu}\.)(?!.*(?:://|@|__|\.\p{Ll}{2,4}$))['.(]?[\p{Lu}\d]\S*_\S*[^\s_]")
 _SNAKE_WORDS = regex.compile(r"[a-z]+(?:[-_][a-z]+)*")
 _QUALIFIED = regex.compile(r"(.*\S) \(([^()]+)\)")
-_PERSONAL = regex.compile(r"(\S+) (?:\p{Lu}\. ?)*((?:O'|Ma?c)?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?)")
+_PERSONAL = regex.compile(
+    r"(\S+) (?:\p{Lu}\. ?)*(\p{Lu}\p{Ll}+ )?((?:O'|Ma?c)?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?)(?:,? [JS]r\.)?"
+)
 _NAMED_CLASSES = ("place", "building", "organisation", "school", "team")
 _SUFFIXES = frozenset(["Jr.", "Sr.", "Jr", "Sr", "Esq."])
 _INITIAL = regex.compile(r"\p{Lu}\.")
+_COMMON_NOUN = regex.compile(r"(?:\p{Lu}\w* )?\p{Ll}+(?:[ -]\p{Ll}+)*")
 _PLAIN_START = regex.compile(r"[a-z]+(?:[ ,]|-[a-z]|'s|$)")
 
 
@@ -29,7 +32,9 @@ def without_underscores(name: str, *, is_concept: bool = False) -> str:
 
 def is_snake_case_term(name: str) -> bool:
     """Whether it is surely no identifier, as "cell_or_tissue" and "lung_disease" are not."""
-    return "_" in name and ("_or_" in name or nouns.class_of(name.rpartition("_")[2]) in ("concept", "species"))
+    *modifiers, noun = name.split("_")
+    kind = nouns.class_of(noun) if modifiers and name.islower() else None
+    return "or" in modifiers or kind in ("concept", "species") or bool(kind and len(modifiers) > 2)
 
 
 def split_qualifier(name: str) -> tuple[str, str]:
@@ -40,7 +45,8 @@ def split_qualifier(name: str) -> tuple[str, str]:
 
 
 def _core(name: str) -> list[str]:
-    return name.partition(" (")[0].partition(", ")[0].split(" ")
+    name = name.partition(" (")[0]
+    return (name if " and " in name else name.partition(", ")[0]).split(" ")
 
 
 def _head(words: list[str]) -> tuple[str, bool]:
@@ -63,7 +69,7 @@ def takes_the(name: str, *, is_title: bool = False) -> bool:
         return True
     # "Sumatran rhinoceros" and "1998 general election" are a common noun with a name before it.
     is_described = not name.islower() and head.islower() and nouns.class_of(head) in ("event", "team")
-    return len(words) > 1 and (head in lists["the"] or is_described)
+    return len(words) > 1 and (head in lists["the"] or " ".join(words[-2:]) in lists["the"] or is_described)
 
 
 def is_plural(name: str) -> bool:
@@ -88,10 +94,12 @@ def given_name_gender(name: str) -> str | None:
 
 
 def surname(name: str) -> str | None:
-    """The second of two words after a known given name, initials apart. "Anna Maria" has none."""
-    match = _PERSONAL.fullmatch(name)
-    is_given = match and (given_name_gender(match[1]) or _INITIAL.fullmatch(match[1]))
-    return match[2] if match and is_given and given_name_gender(match[2]) != "female" else None
+    """The word after one or two known given names or initials. "Anna Maria" has none."""
+    if not (match := _PERSONAL.fullmatch(name)):
+        return None
+    given = [word.strip() for word in match.groups()[:2] if word]
+    is_known = all(given_name_gender(word) or _INITIAL.fullmatch(word) for word in given)
+    return match[3] if is_known and given_name_gender(match[3]) != "female" else None
 
 
 def without_region(name: str) -> str | None:
@@ -106,7 +114,7 @@ def likely_class(name: str) -> str | None:
     if name in lists["country"]:
         return "country"
     head, is_given, region = _head(words)[0], given_name_gender(name) is not None, name.rpartition(", ")[2]
-    if is_given and len(words) == 2 and head not in lists["thing"]:
+    if is_given and (len(words) == 2 or surname(name)) and head not in lists["thing"]:
         # "Ann Church" and "Victoria Station" look alike.
         return None if nouns.class_of(head) or head in lists["the"] or not head.istitle() else "person"
     if head[:1].isdigit():
@@ -126,6 +134,16 @@ def likely_class(name: str) -> str | None:
     # A title's words say nothing of its class: "Animal Farm" is no place, and "Taxi Driver" no person.
     is_thing = len(words) > 2 - (not is_given) and nouns.class_of(head) not in (None, "person")
     return "thing" if is_thing else None
+
+
+def is_common_noun(name: str) -> bool:
+    """Whether it is a noun in lower case, perhaps after a name: "dog", "Michelin star"."""
+    return _COMMON_NOUN.fullmatch(name) is not None and nouns.head(name).islower()
+
+
+def has_apposition(name: str) -> bool:
+    """Whether a comma must close it inside a sentence, as in "Buffalo, New York, is"."""
+    return name.count(", ") == 1 and " and " not in name and name.partition(", ")[2][0].isupper()
 
 
 def has_preposition(name: str) -> bool:

@@ -66,7 +66,11 @@ def plural(phrase: str) -> str:
     first, _, last = word.rpartition("-")
     if first and not is_plural(phrase):
         return _with_head(phrase, f"{plural(first)}-{last}" if last in _PARTICLES else f"{first}-{plural(last)}")
-    if is_plural(phrase) or not (word.isalpha() and word.isascii() and len(word) > 1):
+    if (
+        is_plural(phrase)
+        or word in tagged("countable")["unchanged"]
+        or not (word.isalpha() and word.isascii() and len(word) > 1)
+    ):
         return phrase
     regular = word if is_form(word, "participle") else word + "s" if word.isupper() else with_s(word)
     return _with_head(phrase, "people" if word == "person" else next(iter(plurals(word)), regular))
@@ -107,17 +111,27 @@ def indefinite_article(phrase: str) -> str:
 
 
 def with_article(phrase: str) -> str:
-    """With "a" or "an", unless it is plural or uncountable or has an article."""
-    if phrase.partition(" ")[0].lower() in ARTICLES or is_plural(phrase) or is_mass(phrase):
+    """With "a" or "an", unless it is an adjective, plural or uncountable, or has an article."""
+    is_adjective = bool(lemmas(phrase, "adj")) and not class_of(phrase) and not is_countable(phrase)
+    if phrase.partition(" ")[0].lower() in ARTICLES or is_plural(phrase) or is_mass(phrase) or is_adjective:
         return phrase
     return f"{indefinite_article(phrase)} {phrase}"
 
 
 def as_any_one(phrase: str) -> str:
     """A kind of thing as a subject or an object: "a dog", "the liver", "asthma"."""
-    if phrase in tagged("nouns")["organ"]:
+    if phrase in tagged("nouns")["organ"] or (phrase.endswith(" people") and phrase[0].isupper()):
         return f"the {phrase}"
     return with_article(phrase) if is_countable(phrase) else phrase
+
+
+def as_all(phrase: str) -> str:
+    """A kind of thing in general: "dogs", "genes or genomes", "organ or tissue functions", "asthma"."""
+    first, _, last = phrase.partition(" or ")
+    is_whole = bool(last) and (" " in first or " " not in last)
+    parts = [first, last] if is_whole else [phrase]
+    either = tagged("countable")["either"]
+    return " or ".join(plural(part) if is_countable(part) or head(part) in either else part for part in parts)
 
 
 def as_common_noun(phrase: str) -> str:

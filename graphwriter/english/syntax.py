@@ -1,5 +1,7 @@
 """The words and punctuation that join clauses. `verbalize.grammar` decides when each is safe."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -11,6 +13,7 @@ from graphwriter.english.wordlists import ARTICLES, BE, FUNCTION_WORDS, POSSESSI
 SOFT_COMMA = "\0"
 LAST_RESORT = 'the "{label}" entry for {s} is {o}'
 WHOSE, WHERE = "whose", "where the"
+_JOINED = re.compile(",| and | or ")
 _PRONOUNS = {"male": ("he", "his"), "female": ("she", "her"), "thing": ("it", "its"), "things": ("they", "their")}
 
 
@@ -30,6 +33,11 @@ def join_clauses(clauses: Sequence[str], *, is_heavy: bool) -> str:
     """`is_heavy` asks for a comma before the last, as after a list."""
     *others, last = clauses
     return f"{', '.join(others)}{',' * is_heavy} and {last}" if others else last
+
+
+def is_crowded(clause: str, values: list[str]) -> bool:
+    """Whether "and" between the clause and one with these values would be hard to tell from a list's."""
+    return clause.count(" and ") + clause.count(" or ") > 1 or (len(values) > 1 and " or " in " ".join(values))
 
 
 def pronoun(kind: str, *, possessive: bool = False) -> str:
@@ -101,12 +109,26 @@ def with_prepositions(dates: list[str], are_days: list[bool]) -> list[str]:
     ]
 
 
-def with_articles(items: list[str], after: str, *, are_one: bool) -> list[str]:
-    """`are_one` tells that the items name one thing, which needs one article: "a physicist and chemist"."""
+def with_articles(items: list[str], after: str) -> list[str]:
     if after[1:2].isalpha() and after.split()[0] not in FUNCTION_WORDS:
         return [f"{nouns.indefinite_article(items[0])} {items[0]}", *items[1:]]
-    marked = list(map(nouns.with_article, items))
-    return [marked[0], *items[1:]] if are_one and marked[0] != items[0] else marked
+    return list(map(nouns.with_article, items))
+
+
+def join_types(types: list[str]) -> str:
+    """What one thing is, with one article and its commonest noun said once: "a film and stage actor, poet and singer"."""
+    plain = [each for each in types if " " in each and not names.has_preposition(each) and not _JOINED.search(each)]
+    [(noun, count)] = Counter(each.rpartition(" ")[2] for each in plain).most_common(1) or [("", 0)]
+    alike = [each for each in plain if each.endswith(f" {noun}") and count > 1 and noun.islower()]
+    # After "a film based on literature", the next type would read as another object.
+    others = sorted((each for each in types if each not in alike), key=names.has_preposition)
+    if not alike:
+        marked = with_articles(others, "")
+        return join_list(marked if marked[0] == others[0] else [marked[0], *others[1:]])
+    lead = nouns.with_article(f"{join_list([each.rpartition(' ')[0] for each in alike])} {noun}")
+    if len(others) == 1:
+        return f"{lead} and {nouns.with_article(others[0])}"
+    return f"{lead}, {join_list(others)}" if others else lead
 
 
 def is_relative(clause: str) -> bool:
@@ -126,10 +148,10 @@ def with_participle(opening: str, phrase: str) -> str | None:
     participle = rest.partition(" ")[0]
     if verb not in BE or not is_form(participle, "participle") or participle in words:
         return None
-    index = next((index for index, word in enumerate(words) if word in PREPOSITIONS), None)
-    if index is None:
+    places = [index for index, word in enumerate(words) if word in PREPOSITIONS]
+    if not places:
         return f"{opening} {rest}"
-    is_parallel = is_form(words[index - 1], "participle") and "and" not in words[index:] and "," not in opening
+    is_parallel = is_form(words[places[-1] - 1], "participle") and not _JOINED.search(" ".join(words[places[-1] :]))
     return f"{opening} and {rest}" if is_parallel else None
 
 

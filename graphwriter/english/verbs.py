@@ -116,10 +116,12 @@ def without_shared_verb(phrases: list[str]) -> list[str]:
     parts = [[*phrase.split(" "), "", ""] for phrase in phrases]
     if any(words[0] != first or is_negative(phrase) for words, phrase in zip(parts, phrases, strict=True)):
         return phrases
+    # "a member of the band and a singer" may be of two things, but "a citizen of Peru and a member of" may not.
+    is_closed = PREPOSITIONS.isdisjoint(parts[0]) or ("of" in parts[-1] and {"a", "an"}.isdisjoint(parts[0][2:]))
     is_alike = (
         all(words[1] in tagged("verbs")["event"] or words[2] == "by" for words in parts)
         or all(words[1] in tagged("verbs")["state"] for words in parts)
-        or (all(words[1] in ("a", "an") for words in parts) and len(parts) == 2 and PREPOSITIONS.isdisjoint(parts[0]))
+        or (all(words[1] in ("a", "an") for words in parts) and len(parts) == 2 and is_closed)
     )
     shares_be = first in BE and is_alike
     shares_have = first in HAVE and all(words[1] in ("a", "an", "the") or words[1][:1].isdigit() for words in parts)

@@ -10,9 +10,9 @@ from graphwriter.search.decoding import Search
 from graphwriter.search.scoring import score_candidates
 from graphwriter.verbalize.candidates import Candidate, Proposer
 
-# The log-probability that the network must gain for each unit of a candidate's cost. A network that was trained on
-# the texts that gave the wordings is a better judge of them than one that only knows English.
-_WEIGHT_IF_LEARNED, _WEIGHT = 1.0, 4.0
+# The log-probability that the network must gain for each unit of a candidate's cost, by the source of a wording.
+# It knows the style of the texts that it learned wordings from, and seldom improves on the table's.
+_WEIGHTS = {"learned": 1.0, "phrases": 4.0, "label": 4.0, "last resort": 4.0, "table": 10.0}
 
 
 def choose(
@@ -25,8 +25,7 @@ def choose(
     graphs = [_subgraph(jobs[index][0], chosen[index]) for index in open_jobs]
     texts = [[option.text for option in options[index]] for index in open_jobs]
     for index, scored in zip(open_jobs, score_candidates(model, graphs, texts), strict=True):
-        facts = [fact for own in jobs[index][1].passage.facts.values() for fact in own]
-        weight = _WEIGHT_IF_LEARNED if any(fact.wording.source == "learned" for fact in facts) else _WEIGHT
+        weight = min(_WEIGHTS[fact.wording.source] for own in jobs[index][1].passage.facts.values() for fact in own)
         scores = [
             log_prob * (scored[0][1] / length) ** search.length_penalty - weight * option.cost
             for option, (log_prob, length) in zip(options[index], scored, strict=True)

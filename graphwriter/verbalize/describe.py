@@ -17,7 +17,7 @@ from graphwriter.verbalize.grammar import Style
 from graphwriter.verbalize.planning import paragraphs, plan
 from graphwriter.verbalize.sources import Sources
 
-_LONGEST_LIST = 20
+_LONGEST_LIST = 40
 # The tokens that a clause needs beside its list.
 _CLAUSE_TOKENS = 8
 

@@ -28,6 +28,7 @@ class Entity:
         name: Its full name in a text, and `qualifier` the class that goes before that: "the planet Mercury".
         is_homonym: Whether another entity has its name, so that it always needs its qualifier.
         is_exact: Whether it must be written as typed, since any change would make it another's name.
+        is_kind: Whether it is a kind of thing, in a graph that relates such kinds.
         noun: What the text says that it is, such as "actor", if no other entity is that.
     """
 
@@ -36,6 +37,7 @@ class Entity:
     qualifier: str = ""
     is_homonym: bool = False
     is_exact: bool = False
+    is_kind: bool = False
     classes: frozenset[str] = frozenset()
     gender: str | None = None
     ended: bool = False
@@ -71,6 +73,7 @@ def name_entities(keys: Sequence[str], types: Mapping[str, str], readings: list[
     """Entities with their names and classes. `readings` have wordings whose implications hold unconditionally."""
     has_concepts = any("concept" in (wording.subject, wording.object) for *_, wording in readings)
     has_concepts |= any(map(names.is_snake_case_term, keys))
+    has_concepts |= any(t.subject.islower() and names.likely_class(t.subject) == "concept" for t, _, _ in readings)
     entities = {
         key: Entity(key, *names.split_qualifier(names.without_underscores(key, is_concept=has_concepts)))
         for key in keys
@@ -78,6 +81,7 @@ def name_entities(keys: Sequence[str], types: Mapping[str, str], readings: list[
     shared = Counter(entity.name.lower() for entity in entities.values())
     alike = Counter((entity.name.lower(), entity.qualifier) for entity in entities.values())
     for entity in entities.values():
+        entity.is_kind = has_concepts and entity.name.islower()
         entity.is_homonym = shared[entity.name.lower()] > 1
         if alike[entity.name.lower(), entity.qualifier] > 1:
             entity.name, entity.qualifier, entity.is_exact = entity.key, "", True
@@ -96,7 +100,7 @@ def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: l
         vote(subject, wording.subject, _BY_TYPE if wording.states or wording.is_type else _AS_SUBJECT)
         vote(object_, "thing" if wording.object == "term" else wording.object, _AS_OBJECT)
         if wording.is_type and not wording.subject:
-            vote(subject, nouns.class_of(object_), _BY_TYPE)
+            vote(subject, nouns.class_of(object_) or ("place" if nouns.says_ended(object_) else None), _BY_TYPE)
     for key, entity in entities.items():
         vote(key, nouns.class_of(types.get(key, "") or entity.qualifier), _BY_TYPE)
         by_name = names.likely_class(entity.name)

@@ -99,7 +99,7 @@ def _clause_key(reading: Reading) -> tuple:
 
 
 def _most_specific(by_value: dict[str, list[Reading]]) -> list[list[Reading]]:
-    """Types or dates, with those of one noun together. "Film actor" states "actor", and 1995-09-02 states 1995."""
+    """Types, terms or dates, with those of one noun together. "Film actor" states "actor", and 1995-09-02 states 1995."""
     kept = dict(by_value)
     for general in sorted(by_value, key=len):
         is_year = general.isdigit()
@@ -119,7 +119,9 @@ def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[R
     facts = []
     for key, by_value in groups.items():
         triple, value, wording = next(iter(by_value.values()))[0]
-        can_nest = (wording.is_type or (wording.single and value.year)) and len(by_value) <= longest
+        can_nest = (wording.is_type or (wording.single and (value.year or wording.object == "term"))) and len(
+            by_value
+        ) <= longest
         members = _most_specific(by_value) if can_nest else list(by_value.values())
         blank = Fact([entities[triple.subject]], wording, [], [], [], counts[key] > len(by_value) - len(members) + 1)
         parts = math.ceil(len(members) / (longest if wording.templates(value, several=True)[0].takes_list else 1))

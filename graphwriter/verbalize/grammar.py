@@ -42,6 +42,7 @@ class Draft:
         self._choose, self._style, self._shared = choose, style, passage.shared
         self._mentions, self._focus = Mentions(passage.introduced, style.date_format), Focus()
         self._pending = {subject: list(facts) for subject, facts in passage.facts.items()}
+        self._is_long = bool(passage.introduced) or max(map(len, passage.facts.values())) > _MOST_CLAUSES + 1
         self._templates: dict[Fact, Template] = {}
         # Facts of gender that a pronoun is to state.
         self._genders: dict[Entity, Fact] = {}
@@ -71,6 +72,9 @@ class Draft:
         is_alone = len(self._templates) + sum(map(len, self._pending.values())) == 1
         for fact in facts:
             options = [each for each in fact.templates if len(fact.subjects) == 1 or each.kind == "verb"]
+            if not is_alone and fact.wording.source == "table":
+                # The table has a noun after a verb only for a sentence of its own.
+                options = [each for each in options if options[0].kind != "verb" or each.kind == "verb"]
             if not is_alone:
                 # A verb joins most easily, and a whole clause not at all.
                 is_joined = len(facts) > 1 and fact.wording.source == "learned"
@@ -161,6 +165,8 @@ class Draft:
         first, subject = facts[0], facts[0].subject
         if len(facts) < 2 or self._templates[facts[1]].kind != "verb" or not self._can_bear(subject, first):
             return False
+        if first.wording.states in ("male", "female"):
+            return True
         if any(fact.wording.ends or len(fact.values) > 2 for fact in facts[:2]) or first.wording.order == 0:
             return False
         if self._style.max_length or any(self._guests(first, self._templates[first])):
@@ -181,6 +187,12 @@ class Draft:
             return False
         load = sum(len(each.values) for each in (*self._stated, fact))
         is_short = len(earlier) == 1 or ((len(facts) == 1 or not fact.subject.pronoun) and load <= _MOST_CLAUSES + 1)
+        # Codes and other records keep to sentences of their own in a long text.
+        is_short &= (fact.wording.topic == "record") == (
+            self._stated[-1].wording.topic == "record"
+        ) or not self._is_long
+        is_full_opening = self._is_long and self._stated[0].wording.is_type and len(earlier) > 1
+        is_short &= not is_full_opening and not syntax.is_crowded(earlier[-1], [value.text for value in fact.values])
         prefers = is_short and load <= _FULL_SENTENCE and (fact.subject not in self._genders or len(facts) > 1)
         return bool(self._choose(("join", fact), 2, _BREAK)) != bool(prefers)
 
@@ -236,11 +248,11 @@ class Draft:
         is_opening = template.slot == "a:o" and host.wording.topic == "identity"
         if template.kind != "verb" or len(host.subjects) > 1 or (host.several and not is_opening):
             return []
-        if is_opening and names.has_preposition(host.values[-1].text):
+        if is_opening and any(names.has_preposition(value.text) for value in host.values):
             return []
         events = [host.wording.event or ""]
         if is_opening:
-            classes = nouns.lineage(nouns.class_of(host.values[-1].text)) or sorted(host.subject.classes)
+            classes = nouns.lineage(nouns.class_of(host.values[-1].text)) or sorted(host.subject.classes) or ["entity"]
             events += [nouns.with_article(name) for name in classes]
         guests = [
             (fact, fact.wording.after[event])
@@ -250,6 +262,10 @@ class Draft:
         ]
         # One value a role, and one verb a phrase.
         said = {fact.wording for fact in self._stated}
+        if is_opening:
+            # One that another can follow goes first: "a film from Sweden directed by".
+            followed = {event for fact, _ in guests for event in fact.wording.after}
+            guests.sort(key=lambda guest: guest[0].wording.event not in followed)
         return [
             (fact, phrase)
             for fact, phrase in guests
@@ -259,6 +275,8 @@ class Draft:
     def _noun_clause(self, fact: Fact, owner: str | None, *, is_last: bool = True) -> str:
         """`owner` is a possessive. Without one the subject is named."""
         template, subject = self._take(fact), fact.subject
+        if not fact.several and fact.objects[0].is_person:
+            template = template._replace(before=nouns.singular(template.before))
         noun, verb = syntax.noun_parts(
             template.before,
             several=fact.several,
@@ -271,9 +289,9 @@ class Draft:
             name = self._mentions.subject(subject)
             forms = ["of", "possessive"] if syntax.takes_possessive(name) else ["of"]
             forms.sort(reverse=subject.is_person or bool(self._pending[subject]))
-            forms += ["value first"] * (
-                not fact.several and not self._pending[subject] and not self._rider(fact, template)
-            )
+            is_free = not fact.several and not self._pending[subject] and not self._rider(fact, template)
+            is_role = not fact.wording.single or fact.wording.source == "learned" or fact.objects[0].is_person
+            forms += ["value first"] * (is_free and is_role)
             is_one = not nouns.is_plural(template.before) and not fact.values[0].text.endswith("s")
             if is_one and not (fact.wording.single or subject.is_person):
                 forms.sort(key=lambda form: form != "value first")

@@ -35,7 +35,9 @@ class Mentions:
 
     def subject(self, entity: Entity) -> str:
         """A common noun takes an article: "a dog"."""
-        return _as_any_one(self.name(entity), entity)
+        name = self.name(entity)
+        name = _as_kind(name, entity) if name.islower() else name
+        return name + syntax.SOFT_COMMA * names.has_apposition(name)
 
     def filled(self, fact: Fact, template: Template) -> str:
         """The template's words with the fact's values in its slot."""
@@ -47,11 +49,11 @@ class Mentions:
         wording = fact.wording
         is_quoted = wording.object in ("term", "food") or wording.topic in ("name", "record")
         if article and template.kind != "clause" and wording.source in ("table", "label") and not is_quoted:
-            items = list(map(_as_any_one, items, fact.objects))
+            items = [_as_kind(*pair, in_general=fact.subject.is_kind) for pair in zip(items, fact.objects, strict=True)]
         if slot == "when:o":
             items = syntax.with_prepositions(items, ["day" in value.kinds for value in fact.values])
         elif slot == "a:o":
-            items = syntax.with_articles(items, after, are_one=wording.topic == "identity")
+            items = [syntax.join_types(items)] if wording.is_type and not after else syntax.with_articles(items, after)
         listed = syntax.join_list(items, negative=wording.negative)
         return syntax.fit_around(before, listed, after, is_list=len(items) > 1)
 
@@ -74,6 +76,9 @@ class Mentions:
         return nouns.as_common_noun(name) if wording.object == "term" and not entity.is_homonym else name
 
 
-def _as_any_one(mention: str, entity: Entity) -> str:
-    is_common = mention == entity.name and mention.islower() and mention.replace(" ", "").isalpha()
-    return nouns.as_any_one(mention) if is_common and not entity.is_exact else mention
+def _as_kind(mention: str, entity: Entity, *, in_general: bool = False) -> str:
+    """A common noun with its article, or in the plural where the graph relates kinds of thing."""
+    is_plain = mention == entity.name and not entity.is_exact and entity.classes.isdisjoint(("work", "country"))
+    if not is_plain or not names.is_common_noun(mention) or (not mention.islower() and "place" in entity.classes):
+        return mention
+    return nouns.as_all(mention) if in_general and entity.is_kind else nouns.as_any_one(mention)

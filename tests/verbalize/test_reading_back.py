@@ -35,7 +35,26 @@ PREDICATES = {
 PHRASES = {predicate: entry for predicate, (entry, _) in PREDICATES.items() if entry}
 NOUNS = {"painter": "painters?", "emblem": "emblems?", "ally": "all(?:y|ies)"}
 TYPES = ["city", "surgeon", "film", "airline", "engineer"]
-ODD = ["杰尔", "Łø", "é́", "עב", "🙂", "<b>", "{o}", "{s}", "$x^2$", '"', "'s", " and ", ", ", "; ", " of ", ". ", "\\1", "-"]
+ODD = [
+    "杰尔",
+    "Łø",
+    "é́",
+    "עב",
+    "🙂",
+    "<b>",
+    "{o}",
+    "{s}",
+    "$x^2$",
+    '"',
+    "'s",
+    " and ",
+    ", ",
+    "; ",
+    " of ",
+    ". ",
+    "\\1",
+    "-",
+]
 GAP = r"(?:[ ,]|\b(?:and|is|are|was|were|has|have|had|been|each)\b)"
 ENTITY = r"(?:the )?⟦\d+⟧"
 LIST = rf"{ENTITY}(?:(?:[,;]|[,;]? (?:and|or)) {ENTITY})*"
@@ -153,7 +172,7 @@ class Reader:
             return None
         leads = {predicate: words for predicate, (_, words) in PREDICATES.items() if words}
         leads["kind"] += "|and an?"
-        nouns = [(p, rf"{n} (?:is|was|includes?|included|have included)") for p, n in NOUNS.items()]
+        nouns = [(p, rf"{n},? (?:is|was|includes?|included|have included)") for p, n in NOUNS.items()]
         for predicate, lead in [*leads.items(), *nouns]:
             if match := self.take(rf"{GAP}*?(?:{lead}) ({LIST})"):
                 return self.values(predicate, match[1])

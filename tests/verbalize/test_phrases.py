@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+from graphwriter.errors import DataError
+
+PEAK = [("Orn", "elev", "900")]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [
+        ("rises to", "Orn rises to 900."),
+        ("the summit", "The summit of Orn is 900."),
+        ("{s} is {o} feet high", "Orn is 900 feet high."),
+        ("{o} feet is the height of {s}", "900 feet is the height of Orn."),
+        (
+            [{"say": "dates from", "value": "day"}, {"say": "is {o} feet high", "value": "count"}],
+            "Orn is 900 feet high.",
+        ),
+    ],
+)
+def test_each_form_of_a_phrase(bundled, phrase, expected):
+    assert bundled.generate(PEAK, phrases={"elev": phrase}, beam_size=1) == expected
+
+
+def test_a_phrase_comes_before_the_table_and_learned_wordings(bundled, trained):
+    for writer in (bundled, trained):
+        text = writer.generate([("Ann Roe", "birthPlace", "Leeds")], phrases={"BIRTH_PLACE": "hails from"})
+        assert text == "Ann Roe hails from Leeds."
+
+
+def test_a_predicate_left_unsaid_is_listed_and_implies_nothing(bundled):
+    secret = [("Ann Roe", "deathYear", "1990"), ("Ann Roe", "gender", "female")]
+    triples = [("Ann Roe", "occupation", "pilot"), *secret]
+    description = bundled.describe(triples, phrases={"deathYear": None, "gender": None})
+    assert description.text == "Ann Roe is a pilot." and list(description.omitted) == secret
+
+
+@pytest.mark.parametrize(
+    ("phrase", "message"),
+    [
+        ("{s} is {x} high", r"\{x\} is no slot"),
+        ("{s} is {o} or {o}", "one slot"),
+        ({"say": "{s} is high"}, "value would go unsaid"),
+        ({"say": "rises to", "topik": "place"}, "Did you mean 'topic'"),
+        ({"say": "rises to", "single": "yes"}, "`single` cannot be"),
+        ("", "is empty"),
+    ],
+)
+def test_a_bad_phrase_names_its_file_and_predicate(bundled, tmp_path, phrase, message):
+    (tmp_path / "own.json").write_text(json.dumps({"elev": phrase}))
+    with pytest.raises(DataError, match=f"own.json.*elev.*{message}"):
+        bundled.generate(PEAK, phrases=tmp_path / "own.json")
+
+
+def test_wordings_name_their_sources(trained):
+    predicates = ["elev", "author", "spouse", "hullMass", "§§", "secret", "spouse"]
+    graphs = [[("Orn", predicate, "Vask")] for predicate in predicates]
+    rows = trained.wordings(graphs, phrases={"elev": "rises to", "secret": None})
+    assert [(row.predicate, row.count, row.source) for row in rows] == [
+        ("spouse", 2, "table"),
+        ("elev", 1, "phrases"),
+        ("author", 1, "learned"),
+        ("hullMass", 1, "label"),
+        ("§§", 1, "last resort"),
+        ("secret", 1, "phrases"),
+    ]
+    assert trained.wordings(graphs, builtin_wordings=False)[0].source == "label"
