@@ -12,7 +12,7 @@ from graphwriter.verbalize.candidates import Candidate, Proposer
 
 # The log-probability that the network must gain for each unit of a candidate's cost, by the source of a wording.
 # It knows the style of the texts that it learned wordings from, and seldom improves on the table's.
-_WEIGHTS = {"learned": 1.0, "phrases": 4.0, "label": 4.0, "last resort": 4.0, "table": 10.0}
+_WEIGHTS = {"learned": 2.0, "phrases": 4.0, "label": 4.0, "last resort": 4.0, "table": 10.0}
 
 
 def choose(

@@ -236,7 +236,9 @@ class Draft:
             guest, following = next(iter(self._guests(fact, template)), (None, template))
             if guest is None or (not place and self._choose(("phrase", guest), 2, _ATTACHMENT)):
                 return phrase + ("" if place or not is_last else self._rider_clause(fact, template))
-            is_said = guest.objects == self._stated[-1].objects and syntax.is_containment(following)
+            # "Ithaca, New York" needs no "in New York".
+            ends_with_it = f", {fact.values[-1].text}".endswith(f", {guest.values[0].text}")
+            is_said = ends_with_it and not guest.several and syntax.is_containment(following)
             self._take(guest)
             self._focus.note(guest)
             if not is_said:
@@ -376,7 +378,8 @@ class Draft:
 
     def _relative_clause(self, fact: Fact, *, is_last: bool) -> str:
         if self._templates[fact].kind == "noun":
-            is_where = "place" in fact.subject.classes and self._choose(("where", fact.subject), 2, _FORM)
+            classes = fact.subject.classes
+            is_where = "place" in classes and self._choose(("where", fact.subject), 2, _FORM) != ("country" in classes)
             return self._noun_clause(fact, syntax.WHERE if is_where else syntax.WHOSE, is_last=is_last)
         phrase = self._verb_phrase(fact, is_last=is_last)
         apposition = syntax.apposition(phrase) if fact.wording.topic == "identity" else None
