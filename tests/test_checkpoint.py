@@ -28,6 +28,30 @@ def test_a_model_of_each_format_writes_what_it_always_did(number, tmp_path):
             assert writer.describe(case["triples"]).checked
 
 
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_model_without_wordings_derives_them_from_its_own_texts(number):
+    writer = gw.load(FIXTURES / f"format-{number}", device="cpu")
+    founder, mayor = writer.wordings([("Orbrook", "founder", "Ann Roe"), ("Orbrook", "mayor", "Bo Lin")])
+    assert (founder.source, founder.wording) == ("learned", "{s} was founded by {o}")
+    assert "Orbrook is the mayor" not in mayor.example
+
+
+def test_an_older_model_keeps_its_language():
+    graph = [("Мост", "город", "Орёл"), ("Мост", "владелец", "Ока"), ("Мост", "длина", "7")]
+    text = gw.load(FIXTURES / "format-2-russian", device="cpu").generate(graph)
+    assert text == "Мост стоит в городе Орёл. Мост принадлежит компании Ока. Мост — длина: 7."
+
+
+def test_a_run_begun_in_format_2_resumes(sample, tmp_path):
+    run = shutil.copytree(FIXTURES / "format-2-run", tmp_path / "run")
+    [first] = (run / "metrics.jsonl").read_text().splitlines()
+    settings = {"dim": 8, "heads": 2, "encoder_layers": 1, "decoder_layers": 1, "epochs": 3}
+    gw.train(sample / "train.jsonl", out=run, resume=True, device="cpu", **settings)
+    records = [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
+    assert records[0] == json.loads(first) and len(records) == 3 and records[-1]["loss"] < records[0]["loss"]
+    assert gw.load(run, device="cpu").wordings([("Orbrook", "author", "Ann Roe")])[0].source == "learned"
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_a_truncated_or_missing_file_is_named(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:-20])

@@ -157,7 +157,7 @@ def is_well_formed(wording: str, label: Sequence[str]) -> bool:
     if not all(is_word(word) or is_label_word(word, label) for word in content_words(wording)):
         return False
     if "{" not in wording:
-        return (AUXILIARIES | HAVE).isdisjoint(words)
+        return (AUXILIARIES | HAVE | {"one"}).isdisjoint(words)
     is_cut_short = words[-1] in FUNCTION_WORDS or (words[-2] == "{a:o}" and is_form(words[-1], "participle"))
     if is_cut_short or sum(word in AUXILIARIES for word in words) > 1 or _SLIPS.search(wording):
         return False
@@ -217,6 +217,11 @@ def phrase_follows(phrase: str, is_opening: bool) -> bool:
 def is_indefinite(template: str) -> bool:
     """Whether it makes its value one of many, as "{o} is an ingredient of {s}" does."""
     return re.search(r"{o} (?:is|are|was) (?:an?|one) |^(?:an?|one) | includes? ", template) is not None
+
+
+def is_reversed(wording: str, label: str) -> bool:
+    """Whether it makes the subject what the label says that the value is, as "{s} is the mayor of {o}" does."""
+    return re.match(rf"{{s}} (?:is|was) (?:the|an?) {re.escape(label)}\b", wording) is not None
 
 
 def is_identity(wording: str) -> bool:

@@ -43,6 +43,7 @@ class _Learner:
         self._rivals: Counter[str] = Counter()
         for uses in (uses for by_kind in self._uses.values() for uses in by_kind.values()):
             self._rivals |= _counted(uses)
+        self._users = Counter(w for by_kind in self._uses.values() for w in set().union(*by_kind.values()))
         self._kept = {
             label: {kind: say for kind, uses in by_kind.items() if (say := self._select(label, uses))}
             for label, by_kind in self._uses.items()
@@ -111,6 +112,8 @@ class _Learner:
     def _says_no_more(self, label: str, wording: str, flag: str | None = None) -> bool:
         if self.is_english and clauses.adds_a_claim(wording, label.split(" ")):
             return False
+        if is_unspaced(wording[0]) and wording[0].isalpha():
+            return False  # Without spaces, nothing parts a heading from the sentence after it.
         is_balanced = all(wording.count(a) == wording.count(b) for a, b in ("()", "（）", "《》", "«»", "“”"))
         is_attested = all(self._is_attested(label, word, flag) for word in self._extras(label, wording))
         return is_balanced and wording.count('"') % 2 == 0 and is_attested
@@ -132,6 +135,8 @@ class _Learner:
             is_supported |= not self.is_english and facts > 1 and bool(content)
             is_general = min(len({triple[part] for triple in uses[wording]}) for part in (0, 2)) >= _MANY_FACTS
             is_borrowed = len(own) < len(content) and self._rivals[wording] > count
+            if not self.is_english and not own and self._users[wording] > 2:
+                continue
             if wording == usual:
                 is_clear = not is_borrowed or (support >= _FEWEST_USES and count >= _WORD_SHARE * counts.total())
                 is_clear &= bool(content) or (

@@ -1,13 +1,14 @@
 """Wordings for a model saved in format 1 or 2, which stores none: they are learned from its own one-triple texts."""
 
-from graphwriter.codec.tokens import Mention, plain
+from graphwriter.codec.tokens import Mention, plain, words
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.values import ValueKind
+from graphwriter.english.clauses import is_reversed
 from graphwriter.english.wordlists import FUNCTION_WORDS
 from graphwriter.models.copy_model import GraphWriter
 from graphwriter.search.decoding import Search, decode
 from graphwriter.verbalize.learning import learn_wordings
-from graphwriter.verbalize.wording import Entry
+from graphwriter.verbalize.wording import SLOT, Entry
 
 # No vocabulary has these, so the model can only copy them.
 _SUBJECTS = ("Qavrel Zond", "Ximmet")
@@ -22,6 +23,7 @@ _VALUES = {
 _BEAM = 6
 # A text is used if its log-probability is within this of the best text that is.
 _MARGIN = 1.0
+_MOST_ADDED_WORDS = 3
 
 
 def wordings_of(model: GraphWriter) -> list[Entry]:
@@ -54,4 +56,13 @@ def _derive(model: GraphWriter) -> list[Entry]:
         ]
         usable = tuple(text for text, score in fit if score >= fit[0][1] - _MARGIN)
         examples += [Example(example.triples, references=usable)] if usable else []
-    return learn_wordings(examples, is_english=is_english)
+    # The network's second thoughts are often wrong.
+    entries = [{**entry, "say": entry["say"][:1]} for entry in learn_wordings(examples, is_english=is_english)]
+    return [entry for entry in entries if _is_safe(entry["say"][0], entry["for"][0], is_english)]
+
+
+def _is_safe(wording: str, label: str, is_english: bool) -> bool:
+    """In a language that nothing here can read, only brevity shows that a wording adds no claim."""
+    if is_english:
+        return not is_reversed(wording, label)
+    return sum(word.isalnum() and word not in label for word in words(SLOT.sub(" ", wording))) <= _MOST_ADDED_WORDS
