@@ -163,9 +163,7 @@ def _verb_frames(phrase: list[str], words: list[str], value: Value) -> list[str]
             if words[0] not in BE and last not in ("for", "to"):
                 return []
             phrase = [phrase[0], nouns.with_article(noun), last]
-    elif phrase[0] in BE and len(phrase) > 1 and last not in PREPOSITIONS | {"{when:o}"}:
-        return list(filter(None, [_with_named_value(phrase, value)]))
-    elif phrase[0] not in HAVE and last not in PREPOSITIONS | {"{when:o}", head}:
+    elif last not in PREPOSITIONS | {"{when:o}"} and phrase[1:] and (phrase[0] in BE or head not in HAVE | {last}):
         return list(filter(None, [_with_named_value(phrase, value)]))
     return [" ".join(phrase)]
 

@@ -105,7 +105,8 @@ def surname(name: str) -> str | None:
 def without_region(name: str) -> str | None:
     """ "Buffalo" for "Buffalo, New York"."""
     place, _, region = name.partition(", ")
-    return place if place.istitle() and region.istitle() and not any(map(str.isdigit, name)) else None
+    is_plain = place.istitle() and place[-1].isalpha() and region.istitle()
+    return place if is_plain and not any(map(str.isdigit, name)) else None
 
 
 @lru_cache(maxsize=1 << 14)

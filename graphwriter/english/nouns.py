@@ -118,11 +118,12 @@ def with_article(phrase: str) -> str:
     return f"{indefinite_article(phrase)} {phrase}"
 
 
-def as_any_one(phrase: str) -> str:
+def as_any_one(phrase: str, *, is_kind: bool = False) -> str:
     """A kind of thing as a subject or an object: "a dog", "the liver", "asthma"."""
     if phrase in tagged("nouns")["organ"] or (phrase.endswith(" people") and phrase[0].isupper()):
         return f"the {phrase}"
-    return with_article(phrase) if is_countable(phrase) else phrase
+    is_either = is_kind and head(phrase) in tagged("countable")["either"] and not is_plural(phrase)
+    return with_article(phrase) if is_either or is_countable(phrase) else phrase
 
 
 def as_all(phrase: str) -> str:

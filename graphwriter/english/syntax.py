@@ -18,15 +18,17 @@ _PRONOUNS = {"male": ("he", "his"), "female": ("she", "her"), "thing": ("it", "i
 
 
 def join_list(items: Sequence[str], *, negative: bool = False) -> str:
-    """Semicolons part items that hold commas, and a comma sets off the last where items hold "and"."""
+    """Semicolons part items that hold commas, and a comma or "as well as" sets off the last where items hold "and"."""
     *others, last = [item.removesuffix(SOFT_COMMA) for item in items[:-1]] + [items[-1]]
     if not others:
         return last
     word = "or" if negative else "and"
     if any(", " in item for item in items):
         return f"{'; '.join(others)}; {word} {last}"
-    comma = "," * any(" and " in item or " or " in item for item in items)
-    return f"{', '.join(others)}{comma} {word} {last}"
+    is_nested = any(" and " in item or " or " in item for item in items)
+    if is_nested and len(others) == 1 and not negative:
+        return f"{others[0]} as well as {last}"
+    return f"{', '.join(others)}{',' * is_nested} {word} {last}"
 
 
 def join_clauses(clauses: Sequence[str], *, is_heavy: bool) -> str:
@@ -37,7 +39,7 @@ def join_clauses(clauses: Sequence[str], *, is_heavy: bool) -> str:
 
 def is_crowded(clause: str, values: list[str]) -> bool:
     """Whether "and" between the clause and one with these values would be hard to tell from a list's."""
-    return clause.count(" and ") + clause.count(" or ") > 1 or (len(values) > 1 and " or " in " ".join(values))
+    return len(re.findall(" (?:and|or|as well as) ", clause)) > 1 or (len(values) > 1 and " or " in " ".join(values))
 
 
 def pronoun(kind: str, *, possessive: bool = False) -> str:
@@ -115,16 +117,17 @@ def with_articles(items: list[str], after: str) -> list[str]:
     return list(map(nouns.with_article, items))
 
 
-def join_types(types: list[str]) -> str:
-    """What one thing is, with one article and its commonest noun said once: "a film and stage actor, poet and singer"."""
+def join_types(types: list[str], is_person: bool) -> str:
+    """What one entity is, with its commonest noun said once: "a film and stage actor, poet and singer"."""
     plain = [each for each in types if " " in each and not names.has_preposition(each) and not _JOINED.search(each)]
     [(noun, count)] = Counter(each.rpartition(" ")[2] for each in plain).most_common(1) or [("", 0)]
-    alike = [each for each in plain if each.endswith(f" {noun}") and count > 1 and noun.islower()]
+    # The shortest first, since "a character and film actor" opens like "a character".
+    alike = sorted((each for each in plain if each.endswith(f" {noun}") and count > 1 and noun.islower()), key=len)
     # After "a film based on literature", the next type would read as another object.
     others = sorted((each for each in types if each not in alike), key=names.has_preposition)
     if not alike:
         marked = with_articles(others, "")
-        return join_list(marked if marked[0] == others[0] else [marked[0], *others[1:]])
+        return join_list(marked if marked[0] == others[0] or not is_person else [marked[0], *others[1:]])
     lead = nouns.with_article(f"{join_list([each.rpartition(' ')[0] for each in alike])} {noun}")
     if len(others) == 1:
         return f"{lead} and {nouns.with_article(others[0])}"
@@ -140,6 +143,16 @@ def reduced(clause: str) -> str:
     pronoun, _, phrase = clause.partition(" ")
     is_passive = pronoun in ("who", "which") and verbs.is_passive(phrase) and phrase.split(" ")[0] in BE
     return phrase.partition(" ")[2] if is_passive else clause
+
+
+def fronted(phrase: str) -> str:
+    """To go before the subject: "born in Oslo," for "was born in Oslo"."""
+    return phrase.partition(" ")[2] + SOFT_COMMA
+
+
+def can_be_fronted(phrase: str) -> bool:
+    verb, word, *_ = [*phrase.split(" "), ""]
+    return verb in BE and (word in ("a", "an") or is_form(word, "participle"))
 
 
 def with_participle(opening: str, phrase: str) -> str | None:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from graphwriter.data.example import Example, Triple
-from graphwriter.english import nouns
+from graphwriter.english import nouns, verbs
 from graphwriter.verbalize.entities import Entity, Reading, name_entities, note_implications
 from graphwriter.verbalize.sources import Sources, value_of
 from graphwriter.verbalize.values import Value
@@ -49,6 +49,25 @@ class Fact:
     def named(self) -> list[Entity]:
         """Its objects that are no dates, amounts or flags."""
         return [each for each, value in zip(self.objects, self.values, strict=True) if "name" in value.kinds]
+
+    @property
+    def is_past(self) -> bool:
+        # A state that is no more still "is a former state".
+        is_timeless = self.wording.is_type and any(nouns.says_ended(value.text) for value in self.values)
+        return self.subject.ended and self.wording.time != "permanent" and not is_timeless
+
+    def inflected(self, template: Template) -> Template:
+        """A verb phrase in its subject's tense and number."""
+        if template.kind != "verb":
+            return template
+        phrase = template.before
+        if self.is_past:
+            phrase = verbs.in_past(phrase)
+        elif self.wording.time == "ever" and self.several:
+            phrase = verbs.in_perfect(phrase)
+        if len(self.subjects) > 1 or self.subject.is_plural:
+            phrase = verbs.in_plural(phrase, each=len(self.subjects) > 1 and not self.wording.joint)
+        return template._replace(before=phrase)
 
 
 def read_graph(example: Example, sources: Sources) -> tuple[dict[str, Entity], list[Reading]]:
@@ -99,7 +118,7 @@ def _clause_key(reading: Reading) -> tuple:
 
 
 def _most_specific(by_value: dict[str, list[Reading]]) -> list[list[Reading]]:
-    """Types, terms or dates, with those of one noun together. "Film actor" states "actor", and 1995-09-02 states 1995."""
+    """Values, with those of one noun together. "Film actor" states "actor" too, and 1995-09-02 states 1995."""
     kept = dict(by_value)
     for general in sorted(by_value, key=len):
         is_year = general.isdigit()

@@ -68,7 +68,7 @@ class Draft:
 
     def _arrange(self, subject: Entity, facts: list[Fact]) -> None:
         """Choose the order and the templates of one subject's facts."""
-        used: set[Template] = set()
+        used: set[tuple[str, ...]] = set()
         is_alone = len(self._templates) + sum(map(len, self._pending.values())) == 1
         for fact in facts:
             options = [each for each in fact.templates if len(fact.subjects) == 1 or each.kind == "verb"]
@@ -78,9 +78,11 @@ class Draft:
             if not is_alone:
                 # A verb joins most easily, and a whole clause not at all.
                 is_joined = len(facts) > 1 and fact.wording.source == "learned"
-                options.sort(key=lambda each: (each.kind == "clause", each in used, is_joined and each.kind != "verb"))
+                options.sort(
+                    key=lambda each: (each.kind == "clause", each.opening in used, is_joined and each.kind != "verb")
+                )
             self._templates[fact] = options[self._choose(("wording", fact), len(options), _WORDING)]
-            used.add(self._templates[fact])
+            used.add(self._templates[fact].opening)
         gender = next((fact for fact in facts if fact.wording.states == subject.gender and subject.gender), None)
         if gender and subject.is_person and len({fact.wording.order for fact in facts if fact is not gender}) > 1:
             facts.remove(gender)
@@ -120,7 +122,9 @@ class Draft:
         stand_in = self._stand_in(subject, possessive=kind == "noun")
         self._focus.begin(subject, stand_in)
         lead = stand_in
-        if not lead and self._is_aside(facts):
+        if not lead and self._is_fronted(facts):
+            lead = f"{syntax.fronted(self._verb_phrase(fact, is_last=False))} {self._mentions.subject(subject)}"
+        elif not lead and self._is_aside(facts):
             lead, aside = self._mentions.subject(subject), self._relative_clause(fact, is_last=False)
             lead = syntax.attached(lead, f", {syntax.reduced(aside)}")
             kind = "verb"
@@ -134,7 +138,7 @@ class Draft:
                 is_open &= facts[0].wording.topic in (_OPENING_TOPICS if "thing" in subject.classes else ("birth",))
                 phrase = self._verb_phrase(facts[0])
                 fused = syntax.with_participle(phrases[0], phrase) if is_open else None
-                phrases, is_open = [fused] if fused else [*phrases, phrase], False
+                phrases, is_open = [fused] if fused else [*phrases, phrase], bool(fused)
             is_heavy = any(" and " in phrase or ", " in phrase for phrase in phrases[:-1])
             clauses = [f"{lead} {syntax.join_clauses(verbs.without_shared_verb(phrases), is_heavy=is_heavy)}"]
             if len(phrases) > 1:
@@ -160,12 +164,24 @@ class Draft:
         if subject in self._genders and syntax.is_pronoun(word):
             self._stated.append(self._genders.pop(subject))
 
+    def _is_fronted(self, facts: list[Fact]) -> bool:
+        """Whether the first fact goes before a person's name, for variety: "Born in Oslo, Roe studied at"."""
+        fact, template = facts[0], self._templates[facts[0]]
+        if not fact.subject.is_person or fact.subject not in self._mentions.introduced or self._style.max_length:
+            return False
+        # Any other topic would read as a cause.
+        is_background = fact.wording.topic in ("birth", "origin", "education") and len(fact.values) <= _MOST_CLAUSES
+        has_main = len(facts) > 1 and self._templates[facts[1]].kind == "verb"
+        has_main = has_main and not facts[1].wording.ends and facts[1].wording.topic != "life"
+        is_plain = template.kind == "verb" and not self._guests(fact, template) and not self._rider(fact)
+        return is_background and has_main and is_plain and syntax.can_be_fronted(template.before)
+
     def _is_aside(self, facts: list[Fact]) -> bool:
         """Whether the first fact goes between the subject and its verb: "A, whose capital is B, lies in C"."""
         first, subject = facts[0], facts[0].subject
         if len(facts) < 2 or self._templates[facts[1]].kind != "verb" or not self._can_bear(subject, first):
             return False
-        if first.wording.states in ("male", "female"):
+        if first.wording.states in ("male", "female") and subject.is_person:
             return True
         if any(fact.wording.ends or len(fact.values) > 2 for fact in facts[:2]) or first.wording.order == 0:
             return False
@@ -198,7 +214,7 @@ class Draft:
 
     def _may_follow(self, fact: Fact, clause: str) -> bool:
         """Whether "and" can join the fact to the clause just written, and add nothing."""
-        last, template = self._stated[-1], self._inflected(fact, self._templates[fact])
+        last, template = self._stated[-1], fact.inflected(self._templates[fact])
         # "took the drug and died" says more than its two facts.
         if fact.wording.ends != last.wording.ends or (fact.wording.ends and fact.wording.topic == "death"):
             return False
@@ -207,29 +223,10 @@ class Draft:
         is_long = max(len(fact.values), len(last.values)) > _FULL_SENTENCE
         return not (is_long or last.wording.negative or fact.templates == last.templates)
 
-    def _inflected(self, fact: Fact, template: Template) -> Template:
-        """A verb phrase in its subject's tense and number."""
-        wording, phrase = fact.wording, template.before
-        if template.kind != "verb":
-            return template
-        if self._is_past(fact):
-            phrase = verbs.in_past(phrase)
-        elif wording.time == "ever" and fact.several:
-            phrase = verbs.in_perfect(phrase)
-        if len(fact.subjects) > 1 or fact.subject.is_plural:
-            phrase = verbs.in_plural(phrase, each=len(fact.subjects) > 1 and not wording.joint)
-        return template._replace(before=phrase)
-
-    @staticmethod
-    def _is_past(fact: Fact) -> bool:
-        # A state that is no more still "is a former state".
-        is_timeless = fact.wording.topic == "identity" and any(nouns.says_ended(value.text) for value in fact.values)
-        return fact.subject.ended and fact.wording.time != "permanent" and not is_timeless
-
     def _verb_phrase(self, fact: Fact, *, is_last: bool = True) -> str:
         template = self._take(fact)
         self._focus.note(fact)
-        phrase = self._mentions.filled(fact, self._inflected(fact, template))
+        phrase = self._mentions.filled(fact, fact.inflected(template))
         while True:
             if place := self._enclosing_place(fact, template):
                 phrase += place
@@ -267,7 +264,7 @@ class Draft:
         if is_opening:
             # One that another can follow goes first: "a film from Sweden directed by".
             followed = {event for fact, _ in guests for event in fact.wording.after}
-            guests.sort(key=lambda guest: guest[0].wording.event not in followed)
+            guests.sort(key=lambda guest: guest[0].several or guest[0].wording.event not in followed)
         return [
             (fact, phrase)
             for fact, phrase in guests
@@ -277,13 +274,12 @@ class Draft:
     def _noun_clause(self, fact: Fact, owner: str | None, *, is_last: bool = True) -> str:
         """`owner` is a possessive. Without one the subject is named."""
         template, subject = self._take(fact), fact.subject
-        if not fact.several and fact.objects[0].is_person:
-            template = template._replace(before=nouns.singular(template.before))
+        is_one_of_many = nouns.is_plural(template.before) and fact.objects[0].is_person
         noun, verb = syntax.noun_parts(
             template.before,
             several=fact.several,
-            is_single=fact.wording.single,
-            is_past=self._is_past(fact),
+            is_single=fact.wording.single and not is_one_of_many,
+            is_past=fact.is_past,
             is_ever=fact.wording.time == "ever",
         )
         form = "possessive"
@@ -293,7 +289,7 @@ class Draft:
             forms.sort(reverse=subject.is_person or bool(self._pending[subject]))
             is_free = not fact.several and not self._pending[subject] and not self._rider(fact, template)
             is_role = not fact.wording.single or fact.wording.source == "learned" or fact.objects[0].is_person
-            forms += ["value first"] * (is_free and is_role)
+            forms += ["value first"] * (is_free and is_role and not is_one_of_many)
             is_one = not nouns.is_plural(template.before) and not fact.values[0].text.endswith("s")
             if is_one and not (fact.wording.single or subject.is_person):
                 forms.sort(key=lambda form: form != "value first")
@@ -302,7 +298,7 @@ class Draft:
         value = self._mentions.filled(fact, Template("noun", "", "o"))
         if form == "value first":
             is_plural = fact.objects[0].is_plural
-            return syntax.value_first(value, template.before, name, fact.wording.single, is_plural, self._is_past(fact))
+            return syntax.value_first(value, template.before, name, fact.wording.single, is_plural, fact.is_past)
         lead = syntax.noun_of(noun, name) if form == "of" else f"{owner} {noun}"
         place = self._enclosing_place(fact, template)
         return f"{lead} {verb} {value}{place or (self._rider_clause(fact, template) if is_last else '')}"

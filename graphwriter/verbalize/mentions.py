@@ -45,6 +45,9 @@ class Mentions:
         if not slot:
             return before
         article = slot == "o" and syntax.allows_article(before, after)
+        if len(fact.objects) > 1:
+            # A list has its names in full.
+            self.introduced -= {each for each in fact.objects if each.is_person}
         items = [self._value(fact, *pair, article) for pair in zip(fact.values, fact.objects, strict=True)]
         wording = fact.wording
         is_quoted = wording.object in ("term", "food") or wording.topic in ("name", "record")
@@ -53,7 +56,11 @@ class Mentions:
         if slot == "when:o":
             items = syntax.with_prepositions(items, ["day" in value.kinds for value in fact.values])
         elif slot == "a:o":
-            items = [syntax.join_types(items)] if wording.is_type and not after else syntax.with_articles(items, after)
+            items = (
+                [syntax.join_types(items, fact.subject.is_person)]
+                if wording.is_type and not after
+                else syntax.with_articles(items, after)
+            )
         listed = syntax.join_list(items, negative=wording.negative)
         return syntax.fit_around(before, listed, after, is_list=len(items) > 1)
 
@@ -70,9 +77,9 @@ class Mentions:
             # It is quoted as a string, and is no mention of whatever bears it.
             return text if wording.topic == "record" and text.count("_") == 1 else names.without_underscores(text)
         name = self.name(entity, article=article and wording.object != "term")
-        rest, _, last = name.rpartition(" ")
-        if rest and wording.drops and last.lower() == wording.drops:
-            name = rest
+        suffix = wording.drops[1:] if wording.drops.startswith("-") else f" {wording.drops}"
+        if name.lower().endswith(suffix):
+            name = name[: -len(suffix)]
         return nouns.as_common_noun(name) if wording.object == "term" and not entity.is_homonym else name
 
 
@@ -81,4 +88,4 @@ def _as_kind(mention: str, entity: Entity, *, in_general: bool = False) -> str:
     is_plain = mention == entity.name and not entity.is_exact and entity.classes.isdisjoint(("work", "country"))
     if not is_plain or not names.is_common_noun(mention) or (not mention.islower() and "place" in entity.classes):
         return mention
-    return nouns.as_all(mention) if in_general and entity.is_kind else nouns.as_any_one(mention)
+    return nouns.as_all(mention) if in_general and entity.is_kind else nouns.as_any_one(mention, is_kind=entity.is_kind)

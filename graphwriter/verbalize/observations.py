@@ -84,10 +84,10 @@ class Observations:
 
     def _note_clauses(self, example: Example, tokens: list[Token]) -> None:
         subjects = {triple.subject for triple in example.triples}
-        for first, pause, second, end in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
-            is_pair = isinstance(first, Mention) and isinstance(second, Mention) and plain(pause) == ","
-            if is_pair and isinstance(end, str) and is_boundary(plain(end)):
-                self._note_comma(example, first.referent, second.referent)  # type: ignore[union-attr]
+        for left, pause, right, end in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
+            is_closed = plain(pause) == "," and isinstance(end, str) and is_boundary(plain(end))
+            if is_closed and isinstance(left, Mention) and isinstance(right, Mention):
+                self._note_comma(example, left.referent, right.referent)
         for clause in (clause for sentence in _sentences(tokens) for clause in self._clauses(sentence)):
             first = clause.first or (min(subjects) if len(subjects) == 1 else None)
             if clause.pronoun_class and first:

@@ -37,6 +37,11 @@ class Template(NamedTuple):
     after: str = ""
 
     @property
+    def opening(self) -> tuple[str, ...]:
+        """Its first words, which a text avoids repeating."""
+        return tuple(self.before.split()[:2])
+
+    @property
     def takes_list(self) -> bool:
         """A list in "{o} is spoken in {s}" would need another verb."""
         return self.kind != "clause" or "{s}" in self.before
@@ -53,6 +58,7 @@ class Wording:
     after: Mapping[str, Template]
     value: str = "name"
     equals: Collection[str] = ()
+    ending: Collection[str] = ()
     if_subject: Collection[str] = ()
     if_object: Collection[str] = ()
     subject: str | None = None
@@ -67,7 +73,7 @@ class Wording:
     negative: bool = False
     joint: bool = False
     grouped: bool = False
-    drops: str | None = None
+    drops: str = ""
 
     @property
     def order(self) -> float:
@@ -86,6 +92,8 @@ class Wording:
     def fits(self, value: Value) -> bool:
         if self.equals:
             return value.text.lower() in self.equals
+        if self.ending and not value.text.endswith(tuple(self.ending)):
+            return False
         if value.is_future and self.value in ("day", "year", "date") and any(map(_is_past, self.say)):
             return False
         return self.value in value.kinds
@@ -119,7 +127,7 @@ _CHOICES: dict[str, Collection[str]] = {
     "object": (*CLASSES, "term"),
     **dict.fromkeys(("subject", "if_subject", "if_object"), CLASSES),
 }
-_LISTS = ("for", "say", "many", "equals", "if_subject", "if_object")
+_LISTS = ("for", "say", "many", "equals", "ending", "if_subject", "if_object")
 _TYPES: dict[str, Any] = {
     **dict.fromkeys((*_CHOICES, "event", "drops", *_LISTS), str),
     **dict.fromkeys(("ends", "single", "negative", "joint", "grouped"), bool),

@@ -57,7 +57,7 @@ ODD = [
 ]
 GAP = r"(?:[ ,]|\b(?:and|is|are|was|were|has|have|had|been|each)\b)"
 ENTITY = r"(?:the )?⟦\d+⟧"
-LIST = rf"{ENTITY}(?:(?:[,;]|[,;]? (?:and|or)) {ENTITY})*"
+LIST = rf"{ENTITY}(?:(?:[,;]|[,;]? (?:and|or|as well as)) {ENTITY})*"
 
 
 def random_entities(rng):
@@ -141,7 +141,11 @@ class Reader:
         for pattern, predicate in whole:
             if match := self.take(pattern):
                 self.previous = None
-                return self.state(self.named(match["s"]), predicate, self.named(match["o"]))
+                self.state(self.named(match["s"]), predicate, self.named(match["o"]))
+                return
+        if match := self.take(rf"(born [io]n .*?), (?={ENTITY}(?:,? (?!and|or|as)[a-z]))"):
+            # What stands before the subject is read after it.
+            self.rest = re.sub(rf"^({ENTITY}),?", lambda name: f"{name[1]} {match[1]} and", self.rest)
         self.owners = self.subjects()
         self.previous, self.last = self.owners[0] if len(self.owners) == 1 else None, self.owners[0]
         while self.rest:
@@ -164,7 +168,9 @@ class Reader:
         return subjects
 
     def clause(self):
-        if self.take(r", (?:which|whose|who|where the)\b") or re.match(r", an? ⟦", self.rest):
+        if self.take(r", (?:which|whose|who|where the)\b") or (
+            re.match(r", an? ⟦", self.rest) and self.last not in TYPES
+        ):
             self.owners = [self.last]
         if self.take(rf"{GAP}*?(?:she|her)\b") or self.take(rf"{GAP}*?female\b"):
             return self.state(self.owners, "gender", ["female"])
@@ -180,7 +186,7 @@ class Reader:
 
     def values(self, predicate, listed):
         values = self.named(listed)
-        if len(values) == 2 and not re.search(" and | or ", listed):
+        if len(values) == 2 and not re.search(" and | or | as well as ", listed):
             # "A, B" says that A lies in B.
             self.state(values[:1], "within", values[1:])
             values = values[:1]
