@@ -122,7 +122,7 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
     genders: dict[Entity, set[str]] = defaultdict(set)
     family_names: dict[Entity, str] = {}
     users: dict[str, set[Entity]] = defaultdict(set)
-    heads: dict[Entity, Counter[str]] = defaultdict(Counter)
+    heads: dict[Entity, dict[str, list[str]]] = defaultdict(dict)
     for triple, value, wording in readings:
         subject = entities[triple.subject]
         is_long_dead = wording.event == "birth" and 0 < value.year < _EARLIEST_LIVING_BIRTH and subject.is_person
@@ -136,7 +136,7 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
             noun = nouns.head(value.text.lower())
             users[noun].add(subject)
             if nouns.is_countable(noun) or (nouns.class_of(noun) and not nouns.is_mass(noun)):
-                heads[subject][noun] += 1
+                heads[subject].setdefault(noun, []).append(value.text)
             if subject.qualifier == value.text.lower() and not subject.is_homonym:
                 subject.qualifier = ""
     # A family name that is a value of its bearer is not another entity's name.
@@ -145,7 +145,9 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
     for entity in entities.values():
         entity.gender = min(genders[entity]) if len(genders.get(entity, ())) == 1 else None
         own = [noun for noun in heads.get(entity, ()) if len(users[noun]) == 1]
-        entity.noun = min(own, key=lambda noun: (-heads[entity][noun], len(noun)), default=None)
+        entity.noun = min(own, key=lambda noun: (-len(heads[entity][noun]), len(heads[entity][noun][0])), default=None)
+        if entity.is_person and entity.noun and len(heads[entity][entity.noun]) == 1:
+            entity.noun = nouns.as_common_noun(heads[entity][entity.noun][0])  # A disc jockey is no jockey.
         short, family = names.without_region(entity.name) if entity.classes else None, family_names.get(entity)
         if entity.is_person:
             short = family if family and entity.name.endswith(f" {family}") else names.surname(entity.name)

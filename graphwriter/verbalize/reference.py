@@ -70,7 +70,7 @@ class Focus:
                 return [noun, pronoun]
         if pronoun:
             return [pronoun, None]
-        is_due = not subject.short_name and None in run
+        is_due = not subject.short_name and None in self._openings[-_LONGEST_RUN - 1 :]
         return [noun] if noun and is_due else [None]
 
     def owner_in_sentence(self) -> str | None:
