@@ -12,9 +12,7 @@ from graphwriter.english.wordlists import PREPOSITIONS, tagged
 _WIKI_NAME = regex.compile(r"(?=.*\p{Ll}{2}|.*\p{Lu}\.)(?!.*(?:://|@|__|\.\p{Ll}{2,4}$))['.(]?[\p{Lu}\d]\S*_\S*[^\s_]")
 _SNAKE_WORDS = regex.compile(r"[a-z]+(?:[-_][a-z]+)*")
 _QUALIFIED = regex.compile(r"(.*\S) \(([^()]+)\)")
-_PERSONAL = regex.compile(
-    r"(\S+) (?:\p{Lu}\. ?)*(\p{Lu}\p{Ll}+ )?((?:O'|Ma?c)?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?)(?:,? [JS]r\.)?"
-)
+_PERSONAL = regex.compile(r"(\S+) (?:\p{Lu}\. ?)*((?:O'|Ma?c)?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?)(?:,? [JS]r\.)?")
 _NAMED_CLASSES = ("place", "building", "organisation", "school", "team")
 _SUFFIXES = frozenset(["Jr.", "Sr.", "Jr", "Sr", "Esq."])
 _INITIAL = regex.compile(r"\p{Lu}\.")
@@ -94,12 +92,10 @@ def given_name_gender(name: str) -> str | None:
 
 
 def surname(name: str) -> str | None:
-    """The word after one or two known given names or initials. "Anna Maria" has none."""
-    if not (match := _PERSONAL.fullmatch(name)):
-        return None
-    given = [word.strip() for word in match.groups()[:2] if word]
-    is_known = all(given_name_gender(word) or _INITIAL.fullmatch(word) for word in given)
-    return match[3] if is_known and given_name_gender(match[3]) != "female" else None
+    """The second of two words after a known given name or an initial. "Anna Maria" has none."""
+    match = _PERSONAL.fullmatch(name)
+    is_given = match and (given_name_gender(match[1]) or _INITIAL.fullmatch(match[1]))
+    return match[2] if match and is_given and given_name_gender(match[2]) != "female" else None
 
 
 def without_region(name: str) -> str | None:

@@ -168,6 +168,16 @@ def says_ended(type_name: str) -> bool:
     return modifier in lists["ended"] and not {"place", "organisation", "species"}.isdisjoint(classes)
 
 
+def says_former(type_name: str) -> bool:
+    """Whether the type is what a thing is now that it has ended: "former airline", but not "historical country"."""
+    return says_ended(type_name) and not type_name.lower().startswith("historical ")
+
+
+def is_settlement(type_name: str) -> bool:
+    """Whether it is a kind of place that outlasts a state."""
+    return class_of(type_name) == "place" and head(type_name.lower()) not in tagged("nouns")["polity"]
+
+
 def entails(specific: str, general: str) -> bool:
     """Whether whatever is the one is the other: a "film actor" is an "actor", but a "vice president" no "president"."""
     modifiers = specific.removesuffix(f" {general}")

@@ -7,7 +7,16 @@ from functools import lru_cache
 
 from graphwriter.english import names, nouns, verbs
 from graphwriter.english.dictionary import is_form, lemmas
-from graphwriter.english.wordlists import ARTICLES, BE, FUNCTION_WORDS, POSSESSIVES, PREPOSITIONS, PRONOUNS, RELATIVES
+from graphwriter.english.wordlists import (
+    ARTICLES,
+    BE,
+    FUNCTION_WORDS,
+    POSSESSIVES,
+    PREPOSITIONS,
+    PRONOUNS,
+    RELATIVES,
+    tagged,
+)
 
 # Closes an aside: a comma inside a sentence, and nothing at its end. No name holds this character.
 SOFT_COMMA = "\0"
@@ -53,6 +62,12 @@ def relative_pronoun(*, is_person: bool) -> str:
 
 def definite(noun: str) -> str:
     return f"the {noun}"
+
+
+def qualified(name: str, noun: str) -> str:
+    """ "the planet Mercury", "the district of Kelheim"."""
+    is_area = noun in tagged("nouns")["polity"] | tagged("nouns")["named with of"]
+    return definite(f"{noun} of {name}" if is_area else f"{noun} {name}")
 
 
 def possessive(name: str) -> str:

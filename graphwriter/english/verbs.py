@@ -106,6 +106,17 @@ def is_ending(phrase: str) -> bool:
     return phrase.startswith(("died ", "passed away ", "was demolished ", "was disbanded "))
 
 
+def is_possession(phrase: str) -> bool:
+    return phrase.startswith(("has ", "contains ", "includes ", "consists "))
+
+
+def with_shared_agent(first: str, second: str) -> str | None:
+    """ "was written and directed by " from "was written by " and "was directed by ". None for any other pair."""
+    (verb, *one), (other_verb, *other) = first.split(), second.split()
+    is_pair = verb == other_verb and verb in BE and one[1:] == other[1:] == ["by"]
+    return f"{verb} {one[0]} and {other[0]} by " if is_pair else None
+
+
 def is_negative(phrase: str) -> bool:
     return not {"not", "never", "no", "cannot"}.isdisjoint(phrase.split(" "))
 

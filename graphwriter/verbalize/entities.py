@@ -16,6 +16,7 @@ from graphwriter.verbalize.wording import Wording
 _EARLIEST_LIVING_BIRTH = 1905
 # How far each kind of evidence for a class is trusted.
 _BY_TYPE, _AS_SUBJECT, _AS_OBJECT, _BY_NAME = 8, 3, 2, 1
+_KINDS = ("concept", "species")
 _NAME_WORD = regex.compile(r"\p{L}+")
 
 
@@ -73,7 +74,7 @@ def name_entities(keys: Sequence[str], types: Mapping[str, str], readings: list[
     """Entities with their names and classes. `readings` have wordings whose implications hold unconditionally."""
     has_concepts = any("concept" in (wording.subject, wording.object) for *_, wording in readings)
     has_concepts |= any(map(names.is_snake_case_term, keys))
-    has_concepts |= any(t.subject.islower() and names.likely_class(t.subject) == "concept" for t, _, _ in readings)
+    has_concepts |= any(t.subject.islower() and names.likely_class(t.subject) in _KINDS for t, _, _ in readings)
     entities = {
         key: Entity(key, *names.split_qualifier(names.without_underscores(key, is_concept=has_concepts)))
         for key in keys
@@ -103,7 +104,7 @@ def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: l
             vote(subject, nouns.class_of(object_) or ("place" if nouns.says_ended(object_) else None), _BY_TYPE)
     for key, entity in entities.items():
         vote(key, nouns.class_of(types.get(key, "") or entity.qualifier), _BY_TYPE)
-        by_name = names.likely_class(entity.name)
+        by_name = names.likely_class(entity.name) or ("thing" if entity.is_kind else None)
         if by_name not in ("country", "person") and votes[key].keys() - {"thing", *nouns.lineage(by_name)}:
             by_name = by_name and "thing"  # "Paris, Texas" may be a film.
         vote(key, by_name, _AS_SUBJECT if by_name == "country" else _BY_NAME)
@@ -122,6 +123,7 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
     genders: dict[Entity, set[str]] = defaultdict(set)
     family_names: dict[Entity, str] = {}
     users: dict[str, set[Entity]] = defaultdict(set)
+    types: dict[Entity, list[str]] = defaultdict(list)
     heads: dict[Entity, dict[str, list[str]]] = defaultdict(dict)
     for triple, value, wording in readings:
         subject = entities[triple.subject]
@@ -132,7 +134,7 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
         elif wording.states == "family name":
             family_names[subject] = value.text
         elif wording.is_type:
-            subject.ended |= nouns.says_ended(value.text)
+            types[subject].append(value.text)
             noun = nouns.head(value.text.lower())
             users[noun].add(subject)
             if nouns.is_countable(noun) or (nouns.class_of(noun) and not nouns.is_mass(noun)):
@@ -143,6 +145,8 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
     named = [entity for key, entity in entities.items() if key not in family_names.values() or entity.classes]
     words = Counter(word for entity in named for word in set(_NAME_WORD.findall(entity.name)))
     for entity in entities.values():
+        lasting = [each for each in types.get(entity, ()) if not nouns.says_ended(each)]
+        entity.ended |= len(lasting) < len(types.get(entity, ())) and not any(map(nouns.is_settlement, lasting))
         entity.gender = min(genders[entity]) if len(genders.get(entity, ())) == 1 else None
         own = [noun for noun in heads.get(entity, ()) if len(users[noun]) == 1]
         entity.noun = min(own, key=lambda noun: (-len(heads[entity][noun]), len(heads[entity][noun][0])), default=None)

@@ -53,7 +53,7 @@ class Fact:
     @property
     def is_past(self) -> bool:
         # A state that is no more still "is a former state".
-        is_timeless = self.wording.is_type and any(nouns.says_ended(value.text) for value in self.values)
+        is_timeless = self.wording.is_type and any(nouns.says_former(value.text) for value in self.values)
         return self.subject.ended and self.wording.time != "permanent" and not is_timeless
 
     def inflected(self, template: Template) -> Template:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from graphwriter.codec.mentions import whole_mention
-from graphwriter.english import dates, names, nouns, syntax
+from graphwriter.english import dates, names, nouns, syntax, verbs
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
 from graphwriter.verbalize.values import Value
@@ -24,7 +24,7 @@ class Mentions:
         is_first = entity not in self.introduced
         self.introduced.add(entity)
         if entity.qualifier and (is_first or entity.is_homonym):
-            described = syntax.definite(f"{entity.qualifier} {entity.name}")
+            described = syntax.qualified(entity.name, entity.qualifier)
             return described if article else f"{entity.name} ({entity.qualifier})"
         if entity.short_name and not is_first:
             return entity.short_name
@@ -52,7 +52,8 @@ class Mentions:
         wording = fact.wording
         is_quoted = wording.object in ("term", "food") or wording.topic in ("name", "record")
         if article and template.kind != "clause" and wording.source in ("table", "label") and not is_quoted:
-            items = [_as_kind(*pair, in_general=fact.subject.is_kind) for pair in zip(items, fact.objects, strict=True)]
+            in_general = fact.subject.is_kind and not verbs.is_possession(before)
+            items = [_as_kind(*pair, in_general=in_general) for pair in zip(items, fact.objects, strict=True)]
         if slot == "when:o":
             items = syntax.with_prepositions(items, ["day" in value.kinds for value in fact.values])
         elif slot == "a:o":
@@ -78,7 +79,7 @@ class Mentions:
             return text if wording.topic == "record" and text.count("_") == 1 else names.without_underscores(text)
         name = self.name(entity, article=article and wording.object != "term")
         suffix = wording.drops[1:] if wording.drops.startswith("-") else f" {wording.drops}"
-        if name.lower().endswith(suffix):
+        if name.endswith(suffix):
             name = name[: -len(suffix)]
         return nouns.as_common_noun(name) if wording.object == "term" and not entity.is_homonym else name
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from graphwriter.english import verbs
 from graphwriter.verbalize.description import Sentence
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
@@ -31,7 +32,7 @@ def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
     by_subject: dict[Entity, list[Fact]] = {}
     for fact in facts:
         by_subject.setdefault(fact.subject, []).append(fact)
-    by_subject = {subject: _in_order(own) for subject, own in by_subject.items()}
+    by_subject = {subject: _with_shared_agents(_in_order(own)) for subject, own in by_subject.items()}
     _merge_peers(by_subject, owners, longest_list)
     passages, introduced = [], set[Entity]()
     for tree in _trees(by_subject, owners):
@@ -54,6 +55,25 @@ def _in_order(facts: list[Fact]) -> list[Fact]:
         witness.triples += [triple for fact in tacit for triple in fact.triples]
         return [fact for fact in ordered if fact not in tacit]
     return ordered
+
+
+def _with_shared_agents(facts: list[Fact]) -> list[Fact]:
+    """Two things that the same people did become one fact: "was written and directed by"."""
+    kept: list[Fact] = []
+    by_agents: dict[frozenset[Entity], Fact] = {}
+    for fact in facts:
+        first, template = by_agents.setdefault(frozenset(fact.objects), fact), fact.templates[0]
+        is_twin = first is not fact and fact.wording.topic == first.wording.topic == "creator" and not template.after
+        before = verbs.with_shared_agent(first.templates[0].before, template.before) if is_twin else None
+        if before and not first.templates[0].after:
+            phrase = template._replace(before=before.partition(" ")[2])
+            say = (template._replace(before=before),)
+            after = dict.fromkeys(first.wording.after.keys() & fact.wording.after.keys(), phrase)
+            first.wording = replace(first.wording, say=say, many=(), after=after, event=None)
+            first.triples += fact.triples
+        else:
+            kept.append(fact)
+    return kept
 
 
 def _merge_peers(by_subject: dict[Entity, list[Fact]], owners: Counter[Entity], longest: int) -> None:

@@ -68,7 +68,8 @@ def _from_table(predicate: str) -> tuple[Wording, ...]:
     found = [_parsed(json.dumps(entry), "table") for entry in table.get(key, ())]
     for other, is_noun in frames.equivalent_labels(key):
         wordings = [_parsed(json.dumps(entry), "table") for entry in table.get(other, ())]
-        # "is reported to" is not "reported to".
+        # "is reported to" is not "reported to", and the value of "candidates" may hold several.
+        wordings = [each for each in wordings if not (key.endswith(f"{other}s") and each.say[0].kind == "noun")]
         found += [each for each in wordings if is_noun or frames.is_state(each.say[0].before)]
     return tuple(found)
 
