@@ -31,7 +31,7 @@ def label_words(label: str) -> list[str]:
     if len(typed) != len(words) or label[0].islower() or not (label.isupper() or " " in label):
         return words
     if label.isupper():
-        return [regex.sub(r"\p{L}+", lambda word: _unshouted(word[0]), own) for own in typed]
+        return [regex.sub(r"\p{L}+(?:['’]S\b)?", lambda word: _unshouted(word[0]), own) for own in typed]
     is_title = all(word[0].isupper() for word in typed if word not in PREPOSITIONS | ARTICLES)
     return [
         word if is_word(word) and (is_title or not (index or typed[1][0].isupper())) else own
@@ -44,7 +44,7 @@ def _unshouted(word: str) -> str:
     low, known = word.lower(), tagged("nouns")["number"] | tagged("nouns")["unit"] | FUNCTION_WORDS | {"per"}
     if len(set(word)) == 1:
         return word
-    if low in known or is_word(low):
+    if low in known or is_word(low.removesuffix("'s").removesuffix("’s")):
         return low
     if is_word(word.title()) or word.title() in tagged("names")["country"]:
         return word.title()

@@ -16,7 +16,7 @@ _PERSONAL = regex.compile(r"(\S+) (?:\p{Lu}\. ?)*((?:O'|Ma?c)?\p{Lu}\p{Ll}+(?:-\
 _NAMED_CLASSES = ("place", "building", "organisation", "school", "team")
 _SUFFIXES = frozenset(["Jr.", "Sr.", "Jr", "Sr", "Esq."])
 _INITIAL = regex.compile(r"\p{Lu}\.")
-_COMMON_NOUN = regex.compile(r"(?:\p{Lu}\w* )?\p{Ll}+(?:[ -]\p{Ll}+)*")
+_COMMON_NOUN = regex.compile(r"(?:\p{Lu}\w* )?\p{Ll}+(?:[ -]\p{Ll}+)*|\p{Ll}+(?: \p{Ll}+)* of (?:the )?\p{Lu}.*")
 _PLAIN_START = regex.compile(r"[a-z]+(?:[ ,]|-[a-z]|'s|$)")
 
 
@@ -61,7 +61,7 @@ def takes_the(name: str, *, is_title: bool = False) -> bool:
         return False
     if name.partition(" (")[0] in lists["the name"]:
         return True
-    if words[0].lower() in ("the", "a", "an") or words[0].endswith("'s") or ": " in name:
+    if words[0].lower() in ("the", "a", "an") or (words[0].endswith("'s") and words[0] != "People's") or ": " in name:
         return False
     if has_of and head in lists["the of"]:
         return True
@@ -134,7 +134,7 @@ def likely_class(name: str) -> str | None:
 
 
 def is_common_noun(name: str) -> bool:
-    """Whether it is a noun in lower case, perhaps after a name: "dog", "Michelin star"."""
+    """Whether it is a noun in lower case, perhaps after a name: "dog", "Michelin star", "flag of Peru"."""
     return _COMMON_NOUN.fullmatch(name) is not None and nouns.head(name).islower()
 
 

@@ -110,17 +110,21 @@ def indefinite_article(phrase: str) -> str:
     return "an" if word[0] in "aeiouàáâäåéèêíîóôöøú" else "a"
 
 
+def is_adjective(phrase: str) -> bool:
+    return bool(lemmas(phrase, "adj")) and not class_of(phrase) and not is_countable(phrase)
+
+
 def with_article(phrase: str) -> str:
     """With "a" or "an", unless it is an adjective, plural or uncountable, or has an article."""
-    is_adjective = bool(lemmas(phrase, "adj")) and not class_of(phrase) and not is_countable(phrase)
-    if phrase.partition(" ")[0].lower() in ARTICLES or is_plural(phrase) or is_mass(phrase) or is_adjective:
+    if phrase.partition(" ")[0].lower() in ARTICLES or is_plural(phrase) or is_mass(phrase) or is_adjective(phrase):
         return phrase
     return f"{indefinite_article(phrase)} {phrase}"
 
 
 def as_any_one(phrase: str, *, is_kind: bool = False) -> str:
-    """A kind of thing as a subject or an object: "a dog", "the liver", "asthma"."""
-    if phrase in tagged("nouns")["organ"] or (phrase.endswith(" people") and phrase[0].isupper()):
+    """A kind of thing as a subject or an object: "a dog", "the liver", "the flag of Peru", "asthma"."""
+    is_unique = phrase[0].isupper() and head(phrase) in tagged("nouns")["unit"] | {"people"}
+    if is_unique or phrase in tagged("nouns")["organ"] or (phrase[0].islower() and not phrase.islower()):
         return f"the {phrase}"
     is_either = is_kind and head(phrase) in tagged("countable")["either"] and not is_plural(phrase)
     return with_article(phrase) if is_either or is_countable(phrase) else phrase
@@ -129,6 +133,9 @@ def as_any_one(phrase: str, *, is_kind: bool = False) -> str:
 def as_all(phrase: str) -> str:
     """A kind of thing in general: "dogs", "genes or genomes", "organ or tissue functions", "asthma"."""
     first, _, last = phrase.partition(" or ")
+    modifier = ["", *first.split(" ")][-2]
+    if last and (first.count(" ") > 1 or (lemmas(modifier, "noun") and not lemmas(modifier, "adj"))):
+        return as_any_one(phrase, is_kind=True)  # "element ion or isotope" may be a list without its comma.
     is_whole = bool(last) and (" " in first or " " not in last)
     parts = [first, last] if is_whole else [phrase]
     either = tagged("countable")["either"]

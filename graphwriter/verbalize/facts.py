@@ -51,6 +51,11 @@ class Fact:
         return [each for each, value in zip(self.objects, self.values, strict=True) if "name" in value.kinds]
 
     @property
+    def is_opening(self) -> bool:
+        """Whether it ends in a noun that says what its subject is, which a phrase can follow."""
+        return self.wording.is_type and not any(nouns.is_adjective(value.text.lower()) for value in self.values)
+
+    @property
     def is_past(self) -> bool:
         # A state that is no more still "is a former state".
         is_timeless = self.wording.is_type and any(nouns.says_former(value.text) for value in self.values)

@@ -132,7 +132,7 @@ class Draft:
             clauses = [self._noun_clause(fact, stand_in)]
         else:
             lead = lead or self._mentions.subject(subject)
-            is_open = facts[0].wording.is_type and len(facts[0].values) <= _MOST_CLAUSES
+            is_open = facts[0].is_opening and len(facts[0].values) <= _MOST_CLAUSES
             phrases = [self._verb_phrase(facts[0])]
             while self._joins(facts, "verb", phrases):
                 is_open &= facts[0].wording.topic in (_OPENING_TOPICS if "thing" in subject.classes else ("birth",))
@@ -244,7 +244,7 @@ class Draft:
 
     def _guests(self, host: Fact, template: Template) -> list[tuple[Fact, Template]]:
         """The facts that can follow the host's value as a phrase: "born in A on D", "a city in France"."""
-        is_opening = template.slot == "a:o" and host.wording.topic == "identity"
+        is_opening = template.slot == "a:o" and host.is_opening
         if template.kind != "verb" or len(host.subjects) > 1 or (host.several and not is_opening):
             return []
         if is_opening and any(names.has_preposition(value.text) for value in host.values):
