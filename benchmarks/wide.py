@@ -15,8 +15,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from graphwriter.faithful.facts import gather_facts
-from graphwriter.faithful.plan import plan
 from measures import timed
 
 import graphwriter as gw
@@ -97,9 +95,9 @@ def jobs(scale: int, writer: gw.Writer) -> dict[str, Callable[[], Work]]:
     for name, options in searches.items():
         generate = partial(writer.generate_many, graphs(50 * scale), **{"raw": True} | options)
         found[f"{name}: 50 graphs"] = lambda generate=generate: generate
-    found["planner: 1,000 triples"] = lambda: partial(
-        lambda triples: plan(gather_facts(triples, writer.model.codec, {})), graphs(1, triples=1000 * scale)[0].triples
-    )
+    large = graphs(1, triples=1000 * scale)[0]
+    found["grammar alone: 1,000 triples"] = lambda: partial(writer.generate, large, beam_size=1)
+    found["wordings: 500 graphs"] = lambda: partial(writer.wordings, graphs(500 * scale))
     for suffix in (".jsonl", ".csv", ".xml", ".nt"):
         found[f"reading {suffix}: 500 graphs"] = lambda suffix=suffix: partial(gw.read, written(suffix, 500 * scale))
     for name in ("bleu", "chrf++", "ter", "faithfulness"):

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 prepare_dgl()
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 _SUBMODULES = ("decoders", "encoders", "objectives", "plots")
 _HOMES = {
