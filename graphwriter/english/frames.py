@@ -238,6 +238,8 @@ def _noun_frames(words: list[str], value: Value, is_amount: bool) -> list[str]:
         return []  # "The guards of A are B" and "A guards B" are opposites.
     if len(words) > 1 and head != last and words[-2] == head and is_form(last, "participle") and value == "other":
         return [f"the {noun} by {{s}} {'are' if nouns.is_plural(noun) else 'is'} {{o}}"]
+    if last in tagged("labels")["identifier"] and len(words) > 1:
+        return [f"has the {noun}", f"the {noun}"]
     is_measured = is_amount and not nouns.is_plural(noun) and not {"of", "("} & {*words, *noun}
     is_measured = (is_measured and not names_code(words)) or (len(words) > 1 and last in tagged("labels")["grade"])
     return [f"has {nouns.indefinite_article(noun)} {noun} of", f"the {noun}"] if is_measured else [f"the {noun}"]

@@ -77,9 +77,14 @@ class Draft:
                 options = [each for each in options if options[0].kind != "verb" or each.kind == "verb"]
             if not is_alone:
                 # A verb joins most easily, and a whole clause not at all.
+                is_varied = self._is_long or fact.wording.source == "table"
                 is_joined = len(facts) > 1 and fact.wording.source == "learned"
                 options.sort(
-                    key=lambda each: (each.kind == "clause", each.opening in used, is_joined and each.kind != "verb")
+                    key=lambda each: (
+                        each.kind == "clause",
+                        is_varied and each.opening in used,
+                        is_joined and each.kind != "verb",
+                    )
                 )
             self._templates[fact] = options[self._choose(("wording", fact), len(options), _WORDING)]
             used.add(self._templates[fact].opening)
@@ -374,8 +379,7 @@ class Draft:
 
     def _relative_clause(self, fact: Fact, *, is_last: bool) -> str:
         if self._templates[fact].kind == "noun":
-            classes = fact.subject.classes
-            is_where = "place" in classes and self._choose(("where", fact.subject), 2, _FORM) != ("country" in classes)
+            is_where = "place" in fact.subject.classes and not self._choose(("where", fact.subject), 2, _FORM)
             return self._noun_clause(fact, syntax.WHERE if is_where else syntax.WHOSE, is_last=is_last)
         phrase = self._verb_phrase(fact, is_last=is_last)
         apposition = syntax.apposition(phrase) if fact.wording.topic == "identity" else None

@@ -1,14 +1,14 @@
 """Wordings from training texts. One is kept only where the texts show that it states its fact and no more."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
 from graphwriter.codec.mentions import MentionKind
 from graphwriter.codec.tokens import is_unspaced, words
 from graphwriter.data.example import Example, Triple
-from graphwriter.english import clauses, dates, verbs
+from graphwriter.english import clauses, dates, names, nouns, verbs
 from graphwriter.verbalize.observations import COMMA, Observations, Usage
 from graphwriter.verbalize.sources import value_of
 from graphwriter.verbalize.wording import SLOT, Entry, parse_template
@@ -24,6 +24,7 @@ _FEWEST_USES = 3
 _NEARLY_ALL = 0.9
 # A wording that serves this many subjects and values owes nothing to any of them.
 _MANY_FACTS = 6
+_SPECIAL_CLASSES = ("place", "organisation")
 _LEARNED_KINDS = ("date", "count", "amount", "name", "any")
 
 
@@ -173,8 +174,20 @@ class _Learner:
         entries = [{"for": [label], "say": say, "equals": [flag], **shared} for flag, say in self._flags(label).items()]
         for kind in sorted(self._kept[label], key=_LEARNED_KINDS.index):
             entry = {"for": [label], "say": self._kept[label][kind], "value": kind, **shared}
-            entries.append(entry | self._fields(label, kind) if self.is_english else entry)
+            entry |= self._fields(label, kind) if self.is_english else {}
+            entries += [entry | own for own in self._by_class(label, kind)] + [entry]
         return [{name: value for name, value in entry.items() if value not in (None, {})} for entry in entries]
+
+    def _by_class(self, label: str, kind: str) -> Iterator[dict[str, Any]]:
+        """The wordings of each class of subject that has its own: a dish "comes from" a country that a town "is in"."""
+        for name in _SPECIAL_CLASSES if self.is_english else ():
+            subjects = {triple.subject for triple in self.usages[label].triples}
+            members = {subject for subject in subjects if name in nouns.lineage(names.likely_class(subject))}
+            uses = {w: [t for t in own if t.subject in members] for w, own in self._uses[label][kind].items()}
+            uses = {wording: own for wording, own in uses.items() if own}
+            say = self._select(label, uses) if uses and len(members) >= _FEWEST_USES else []
+            if say and say[0] != self._kept[label][kind][0]:
+                yield {"say": say, "if_subject": name}
 
     def _flags(self, label: str) -> dict[str, list[str]]:
         """For each value of a flag, the clauses that name no value and are hardly found without it."""

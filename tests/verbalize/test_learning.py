@@ -37,6 +37,13 @@ def test_a_word_that_belongs_to_one_subject_is_not_kept():
     assert learned(corpus("owner", "{s} is owned by {o}."), odd) == {"owner": ["{s} is owned by {o}"]}
 
 
+def test_places_keep_a_wording_of_their_own(tiny):
+    towns = [(f"{town}, Texas", other) for town, other in PAIRS[:4]]
+    data = corpus("country", "{s} comes from {o}.") * 2 + corpus("country", "{s} lies in {o}.", towns)
+    texts = gw.train(data, epochs=1, **tiny).generate_many([[(s, "country", "Peru")] for s in ("Tern", "Lake Orn")])
+    assert texts == ["Tern comes from Peru.", "Lake Orn lies in Peru."]
+
+
 def test_a_few_reversed_texts_teach_nothing():
     reversed_ = corpus("mentor", "{o} studied under {s}.", PAIRS[:2])
     assert learned(corpus("mentor", "{s} studied under {o}."), reversed_) == {"mentor": ["{s} studied under {o}"]}
