@@ -95,7 +95,8 @@ def surname(name: str) -> str | None:
     """The second of two words after a known given name or an initial. "Anna Maria" has none."""
     match = _PERSONAL.fullmatch(name)
     is_given = match and (given_name_gender(match[1]) or _INITIAL.fullmatch(match[1]))
-    return match[2] if match and is_given and given_name_gender(match[2]) != "female" else None
+    is_double = match and given_name_gender(match[1]) == given_name_gender(match[2]) == "female"
+    return match[2] if match and is_given and not is_double else None
 
 
 def without_region(name: str) -> str | None:

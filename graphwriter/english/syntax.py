@@ -135,6 +135,7 @@ def with_articles(items: list[str], after: str) -> list[str]:
 def join_types(types: list[str], is_person: bool) -> str:
     """What one entity is, with its commonest noun said once: "a film and stage actor, poet and singer"."""
     plain = [each for each in types if " " in each and not names.has_preposition(each) and not _JOINED.search(each)]
+    plain = [each for each in plain if "'" not in each and nouns.class_of(each.rpartition(" ")[0]) != "person"]
     [(noun, count)] = Counter(each.rpartition(" ")[2] for each in plain).most_common(1) or [("", 0)]
     # The shortest first, since "a character and film actor" opens like "a character".
     alike = sorted((each for each in plain if each.endswith(f" {noun}") and count > 1 and noun.islower()), key=len)
@@ -180,7 +181,7 @@ def with_participle(opening: str, phrase: str) -> str | None:
     if not places:
         return f"{opening} {rest}"
     is_parallel = is_form(words[places[-1] - 1], "participle") and not _JOINED.search(" ".join(words[places[-1] :]))
-    return f"{opening} and {rest}" if is_parallel else None
+    return f"{opening} and {rest}" if is_parallel and " and a" not in opening else None
 
 
 def apposition(phrase: str) -> str | None:

@@ -110,11 +110,14 @@ def is_possession(phrase: str) -> bool:
     return phrase.startswith(("has ", "contains ", "includes ", "consists "))
 
 
-def with_shared_agent(first: str, second: str) -> str | None:
-    """ "was written and directed by " from "was written by " and "was directed by ". None for any other pair."""
+def coordinated(first: str, second: str) -> str | None:
+    """One phrase for two with the same object: "was written and directed by ", "produces and uses ". None if unsafe."""
     (verb, *one), (other_verb, *other) = first.split(), second.split()
-    is_pair = verb == other_verb and verb in BE and one[1:] == other[1:] == ["by"]
-    return f"{verb} {one[0]} and {other[0]} by " if is_pair else None
+    if verb == other_verb and verb in BE and one[1:] == other[1:] == ["by"]:
+        return f"{verb} {one[0]} and {other[0]} by "
+    # A past may read as a sequence, and a noun before the object is of its own verb alone.
+    is_plain = all(not is_past(each) and {"a", "an", "the"}.isdisjoint(each.split()) for each in (first, second))
+    return f"{first}and {second}" if is_plain and verb != other_verb else None
 
 
 def is_negative(phrase: str) -> bool:

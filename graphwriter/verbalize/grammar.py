@@ -279,7 +279,9 @@ class Draft:
     def _noun_clause(self, fact: Fact, owner: str | None, *, is_last: bool = True) -> str:
         """`owner` is a possessive. Without one the subject is named."""
         template, subject = self._take(fact), fact.subject
-        is_one_of_many = nouns.is_plural(template.before) and fact.objects[0].is_person
+        is_one_of_many = (
+            nouns.is_plural(template.before) and nouns.class_of(nouns.singular(template.before)) == "person"
+        )
         noun, verb = syntax.noun_parts(
             template.before,
             several=fact.several,

@@ -32,7 +32,7 @@ def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
     by_subject: dict[Entity, list[Fact]] = {}
     for fact in facts:
         by_subject.setdefault(fact.subject, []).append(fact)
-    by_subject = {subject: _with_shared_agents(_in_order(own)) for subject, own in by_subject.items()}
+    by_subject = {subject: _with_shared_values(_in_order(own)) for subject, own in by_subject.items()}
     _merge_peers(by_subject, owners, longest_list)
     passages, introduced = [], set[Entity]()
     for tree in _trees(by_subject, owners):
@@ -57,22 +57,26 @@ def _in_order(facts: list[Fact]) -> list[Fact]:
     return ordered
 
 
-def _with_shared_agents(facts: list[Fact]) -> list[Fact]:
-    """Two things that the same people did become one fact: "was written and directed by"."""
+def _with_shared_values(facts: list[Fact]) -> list[Fact]:
+    """Two verbs with the same values become one fact: "was written and directed by"."""
     kept: list[Fact] = []
-    by_agents: dict[frozenset[Entity], Fact] = {}
+    unpaired: dict[frozenset[Entity], Fact] = {}
     for fact in facts:
-        first, template = by_agents.setdefault(frozenset(fact.objects), fact), fact.templates[0]
-        is_twin = first is not fact and fact.wording.topic == first.wording.topic == "creator" and not template.after
-        before = verbs.with_shared_agent(first.templates[0].before, template.before) if is_twin else None
-        if before and not first.templates[0].after:
-            phrase = template._replace(before=before.partition(" ")[2])
-            say = (template._replace(before=before),)
-            after = dict.fromkeys(first.wording.after.keys() & fact.wording.after.keys(), phrase)
-            first.wording = replace(first.wording, say=say, many=(), after=after, event=None)
-            first.triples += fact.triples
-        else:
-            kept.append(fact)
+        values, template, wording = frozenset(fact.objects), fact.templates[0], fact.wording
+        # Only the first verb of a phrase is inflected.
+        is_plain = fact.inflected(template) == template and (template.kind, *template[2:]) == ("verb", "o", "")
+        is_plain &= wording.source == "table" and not (wording.negative or wording.ends or wording.drops)
+        if is_plain and fact.named:
+            first = unpaired.setdefault(values, fact)
+            if first is not fact and (before := verbs.coordinated(first.templates[0].before, template.before)):
+                phrase = template._replace(before=before.partition(" ")[2])
+                roles = first.wording.after.keys() & wording.after.keys() if wording.topic == "creator" else ()
+                say, after = (template._replace(before=before),), dict.fromkeys(roles, phrase)
+                first.wording = replace(first.wording, say=say, many=(), after=after, event=None)
+                first.triples += fact.triples
+                del unpaired[values]
+                continue
+        kept.append(fact)
     return kept
 
 
@@ -81,7 +85,14 @@ def _merge_peers(by_subject: dict[Entity, list[Fact]], owners: Counter[Entity], 
     open_facts: dict[tuple, Fact] = {}
     for subject, (fact, *others) in list(by_subject.items()):
         template = fact.templates[0]
-        if others or owners[subject] or template.kind != "verb" or fact.wording.negative or template.slot == "a:o":
+        if (
+            others
+            or owners[subject]
+            or template.kind != "verb"
+            or len(fact.triples) > len(fact.values)
+            or fact.wording.negative
+            or template.slot == "a:o"
+        ):
             continue
         key = (template, subject.ended, fact.several, *fact.objects)
         first = open_facts.get(key)

@@ -30,8 +30,9 @@ class Focus:
         self.subject, self._others, self._clouded = subject, [], set()
 
     def note(self, fact: Fact, noun_form: str | None = None) -> None:
-        is_label = fact.wording.object == "term" or fact.wording.topic in ("name", "record")
-        others = [] if is_label else [each for each in fact.named if each is not self.subject]
+        is_no_rival = fact.wording.object == "term" or fact.wording.topic in ("name", "record")
+        is_no_rival |= fact.subject.is_person and fact.wording.object == "thing"
+        others = [] if is_no_rival else [each for each in fact.named if each is not self.subject]
         self._others += others
         if noun_form and any(not each.is_person for each in others):
             self._clouded |= {"nominative"} if noun_form == "possessive" else {"nominative", "possessive"}
