@@ -6,7 +6,7 @@ import regex
 
 from graphwriter.english import nouns
 from graphwriter.english.dictionary import is_form, is_word
-from graphwriter.english.wordlists import PREPOSITIONS, tagged
+from graphwriter.english.wordlists import ARTICLES, PREPOSITIONS, tagged
 
 # "Mira_Holt", but not "typing_extensions", "MAX_SIZE", "Report_v2.pdf" or "GO_0008150".
 _WIKI_NAME = regex.compile(r"(?=.*\p{Ll}{2}|.*\p{Lu}\.)(?!.*(?:://|@|__|\.\p{Ll}{2,4}$))['.(]?[\p{Lu}\d]\S*_\S*[^\s_]")
@@ -61,7 +61,8 @@ def takes_the(name: str, *, is_title: bool = False) -> bool:
         return False
     if name.partition(" (")[0] in lists["the name"]:
         return True
-    if words[0].lower() in ("the", "a", "an") or (words[0].endswith("'s") and words[0] != "People's") or ": " in name:
+    has_owner = words[0].endswith("'s") and words[0] not in lists["no owner"]
+    if words[0].lower() in ARTICLES or has_owner or ": " in name:
         return False
     if has_of and head in lists["the of"]:
         return True

@@ -122,9 +122,7 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
     """Set each entity's gender, tense, noun and short name."""
     genders: dict[Entity, set[str]] = defaultdict(set)
     family_names: dict[Entity, str] = {}
-    users: dict[str, set[Entity]] = defaultdict(set)
     types: dict[Entity, list[str]] = defaultdict(list)
-    heads: dict[Entity, dict[str, list[str]]] = defaultdict(dict)
     for triple, value, wording in readings:
         subject = entities[triple.subject]
         is_long_dead = wording.event == "birth" and 0 < value.year < _EARLIEST_LIVING_BIRTH and subject.is_person
@@ -135,23 +133,37 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
             family_names[subject] = value.text
         elif wording.is_type:
             types[subject].append(value.text)
-            noun = nouns.head(value.text.lower())
-            users[noun].add(subject)
-            if nouns.is_countable(noun) or (nouns.class_of(noun) and not nouns.is_mass(noun)):
-                heads[subject].setdefault(noun, []).append(value.text)
             if subject.qualifier == value.text.lower() and not subject.is_homonym:
                 subject.qualifier = ""
+    for entity, own_genders in genders.items():
+        entity.gender = min(own_genders) if len(own_genders) == 1 else None
+    bearers = Counter(noun for own in types.values() for noun in {nouns.head(each.lower()) for each in own})
+    for entity, own in types.items():
+        lasting = [each for each in own if not nouns.says_ended(each)]
+        entity.ended |= len(lasting) < len(own) and not any(map(nouns.is_settlement, lasting))
+        entity.noun = _own_noun(own, bearers, is_person=entity.is_person)
+    _note_short_names(entities, family_names)
+
+
+def _own_noun(types: list[str], bearers: Counter[str], *, is_person: bool) -> str | None:
+    """The commonest head of an entity's types that is no other entity's. `bearers` counts each head's entities."""
+    by_head: dict[str, list[str]] = defaultdict(list)
+    for each in types:
+        noun = nouns.head(each.lower())
+        if bearers[noun] == 1 and (nouns.is_countable(noun) or (nouns.class_of(noun) and not nouns.is_mass(noun))):
+            by_head[noun].append(each)
+    best = min(by_head, key=lambda noun: (-len(by_head[noun]), len(by_head[noun][0])), default=None)
+    if best and is_person and len(by_head[best]) == 1:
+        return nouns.as_common_noun(by_head[best][0])  # A disc jockey is no jockey.
+    return best
+
+
+def _note_short_names(entities: dict[str, Entity], family_names: Mapping[Entity, str]) -> None:
     # A family name that is a value of its bearer is not another entity's name.
-    named = [entity for key, entity in entities.items() if key not in family_names.values() or entity.classes]
+    given = set(family_names.values())
+    named = [entity for key, entity in entities.items() if key not in given or entity.classes]
     words = Counter(word for entity in named for word in set(_NAME_WORD.findall(entity.name)))
     for entity in entities.values():
-        lasting = [each for each in types.get(entity, ()) if not nouns.says_ended(each)]
-        entity.ended |= len(lasting) < len(types.get(entity, ())) and not any(map(nouns.is_settlement, lasting))
-        entity.gender = min(genders[entity]) if len(genders.get(entity, ())) == 1 else None
-        own = [noun for noun in heads.get(entity, ()) if len(users[noun]) == 1]
-        entity.noun = min(own, key=lambda noun: (-len(heads[entity][noun]), len(heads[entity][noun][0])), default=None)
-        if entity.is_person and entity.noun and len(heads[entity][entity.noun]) == 1:
-            entity.noun = nouns.as_common_noun(heads[entity][entity.noun][0])  # A disc jockey is no jockey.
         short, family = names.without_region(entity.name) if entity.classes else None, family_names.get(entity)
         if entity.is_person:
             short = family if family and entity.name.endswith(f" {family}") else names.surname(entity.name)

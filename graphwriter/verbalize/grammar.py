@@ -206,16 +206,21 @@ class Draft:
             or not self._may_follow(fact, earlier[-1])
         ):
             return False
+        return bool(self._choose(("join", fact), 2, _BREAK)) != self._prefers_joining(facts, earlier)
+
+    def _prefers_joining(self, facts: list[Fact], earlier: list[str]) -> bool:
+        """Whether a join that is safe also reads well."""
+        fact, is_third = facts[0], len(earlier) > 1
         load = sum(len(each.values) for each in (*self._stated, fact))
-        is_short = len(earlier) == 1 or ((len(facts) == 1 or not fact.subject.pronoun) and load <= _MOST_CLAUSES + 1)
-        # Codes and other records keep to sentences of their own in a long text.
-        is_short &= (fact.wording.topic == "record") == (
-            self._stated[-1].wording.topic == "record"
-        ) or not self._is_long
-        is_full_opening = self._is_long and self._stated[0].wording.is_type and len(earlier) > 1
-        is_short &= not is_full_opening and not syntax.is_crowded(earlier[-1], [value.text for value in fact.values])
-        prefers = is_short and load <= _FULL_SENTENCE and (fact.subject not in self._genders or len(facts) > 1)
-        return bool(self._choose(("join", fact), 2, _BREAK)) != bool(prefers)
+        if load > _FULL_SENTENCE or syntax.is_crowded(earlier[-1], [value.text for value in fact.values]):
+            return False
+        if fact.subject in self._genders and len(facts) == 1:
+            return False  # A pronoun has yet to state the gender, and needs a sentence to open.
+        # In a long text an opening stays short, and codes and other records keep to sentences of their own.
+        mixes_records = (fact.wording.topic == "record") != (self._stated[-1].wording.topic == "record")
+        if self._is_long and (mixes_records or (is_third and self._stated[0].wording.is_type)):
+            return False
+        return not is_third or ((len(facts) == 1 or not fact.subject.pronoun) and load <= _MOST_CLAUSES + 1)
 
     def _may_follow(self, fact: Fact, clause: str) -> bool:
         """Whether "and" can join the fact to the clause just written, and add nothing."""

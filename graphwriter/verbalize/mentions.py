@@ -28,10 +28,11 @@ class Mentions:
             return described if article else f"{entity.name} ({entity.qualifier})"
         if entity.short_name and not is_first:
             return entity.short_name
-        is_plain = entity.is_person or entity.is_exact or not article
+        if entity.is_person or entity.is_exact or not article:
+            return entity.name
         takes_the = names.takes_the(entity.name, is_title="work" in entity.classes)
         takes_the |= "team" in entity.classes and names.is_plural_team(entity.name)
-        return syntax.definite(entity.name) if takes_the and not is_plain else entity.name
+        return syntax.definite(entity.name) if takes_the else entity.name
 
     def subject(self, entity: Entity) -> str:
         """A common noun takes an article: "a dog"."""
