@@ -4,6 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from graphwriter.data.typed import Period, TypedValue
+
+# A predicate that starts with this states that the rest of it does not hold.
+NEGATION = "not "
+
 
 class Triple(NamedTuple):
     subject: str
@@ -22,6 +27,9 @@ class Example:
         part: A subset that is also scored on its own, such as WebNLG's `seen` and `unseen`.
         benchmark: The corpus whose scoring recipe applies.
         origin: The file and record, for messages.
+        names: The name of each entity whose string only tells it from a namesake: "Paris (2)" is named "Paris".
+        values: The typed object of each triple whose source gives a type. Other objects are read from their strings.
+        periods: When a triple holds, if its source says. It may hold more than once.
     """
 
     triples: tuple[Triple, ...] = ()
@@ -34,6 +42,9 @@ class Example:
     part: str | None = None
     benchmark: str | None = None
     origin: str = field(default="", compare=False)
+    names: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    values: Mapping[Triple, TypedValue] = field(default_factory=dict, compare=False, repr=False)
+    periods: Mapping[Triple, tuple[Period, ...]] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         triples = tuple(dict.fromkeys([each if type(each) is Triple else Triple(*each) for each in self.triples]))

@@ -10,6 +10,7 @@ from typing import Any
 
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.limits import check_label
+from graphwriter.data.typed import Period, TypedValue
 from graphwriter.errors import DataError
 
 # Output is one line a graph, and a no-break space would make two entities of one name.
@@ -98,6 +99,9 @@ def make_example(
     category: object = None,
     part: str | None = None,
     benchmark: str | None = None,
+    names: Mapping[str, str] | None = None,
+    values: Mapping[Triple, TypedValue] | None = None,
+    periods: Mapping[Triple, tuple[Period, ...]] | None = None,
 ) -> Example:
     """Check and trim every value. Blank references and types count as absent."""
     kinds = {}
@@ -115,6 +119,9 @@ def make_example(
         part=part,
         benchmark=benchmark,
         origin=origin,
+        names=names or {},
+        values={as_triple(triple, origin): value for triple, value in (values or {}).items()},
+        periods={as_triple(triple, origin): own for triple, own in (periods or {}).items()},
     )
     check_label(max([example.title or "", *kinds.values()], key=len), origin)
     if not example.entities and not example.title:

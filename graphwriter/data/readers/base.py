@@ -22,6 +22,7 @@ class ReadOptions:
     entity: str | None = None
     labels: Mapping[str, str] = field(default_factory=dict)
     keep_all: bool = False
+    per_entity: bool = False
     _noticed: set[str] = field(default_factory=set, repr=False)
 
     def notice(self, origin: str, message: str) -> None:
