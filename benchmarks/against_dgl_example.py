@@ -126,7 +126,8 @@ def run_ours(arguments: argparse.Namespace) -> dict[str, float]:
     from graphwriter.codec.vocabulary import END
     from graphwriter.config import preset_config
     from graphwriter.device import search_autocast
-    from graphwriter.models.copy_model import GraphWriter, new_codec
+    from graphwriter.models.copy_model import GraphWriter
+    from graphwriter.models.factory import new_codec
     from graphwriter.objectives import MLE
     from graphwriter.search.beam import beam_search
     from graphwriter.training.trainer import Trainer

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from graphwriter.data.readers import read as read
     from graphwriter.errors import GraphWriterError as GraphWriterError
     from graphwriter.metrics.report import score_texts as score_texts
+    from graphwriter.training.callbacks import Callback as Callback
     from graphwriter.writer import Writer as Writer
 
 prepare_dgl()
@@ -33,6 +34,7 @@ __version__ = "0.4.0"
 _SUBMODULES = ("decoders", "encoders", "objectives", "plots")
 _HOMES = {
     **dict.fromkeys(("build", "generate", "load", "to_dgl", "train"), "api"),
+    "Callback": "training.callbacks",
     "Config": "config",
     "Example": "data.example",
     "GraphWriterError": "errors",

@@ -1,8 +1,7 @@
 """The functions at the top of the package."""
 
-import dataclasses
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,9 @@ import dgl
 import torch
 
 from graphwriter.codec.dataset import Dataset
+from graphwriter.codec.features import feature_widths
 from graphwriter.codec.graph import build_structure, join_structures
-from graphwriter.config import Config, preset_config
+from graphwriter.config import NO_ENCODER, Config, preset_config
 from graphwriter.data.corpora import validation_split
 from graphwriter.data.example import Example
 from graphwriter.data.limits import check_training_example
@@ -22,14 +22,19 @@ from graphwriter.device import pick_device
 from graphwriter.encoders import ENCODERS
 from graphwriter.errors import ConfigError, DataError
 from graphwriter.models.checkpoint import load_model
-from graphwriter.models.copy_model import GraphWriter
-from graphwriter.objectives import OBJECTIVES, Objective
-from graphwriter.registry import Registry
+from graphwriter.models.factory import new_codec
+from graphwriter.models.own_parts import object_name, register_object
+from graphwriter.models.pretrained import family_of
+from graphwriter.objectives import OBJECTIVES
+from graphwriter.objectives.function import as_objective
+from graphwriter.text_model import TextModel
+from graphwriter.training.callbacks import Callback, EpochHook, TensorBoard, as_callbacks
 from graphwriter.writer import Writer
 
 BUNDLED = Path(__file__).with_name("bundled")
 # A trained model is tuned more gently than a new one is trained.
-_FINE_TUNING = {"learning_rate": 1e-3, "epochs": 10, "objective": "mle", "judger": ""}
+_FINE_TUNING_RATE = 1e-3
+_FINE_TUNING = {"epochs": 10, "objective": "mle", "judger": ""}
 _FINE_TUNING |= {"language": "auto", "check": "auto", "learn_wordings": True}
 
 
@@ -62,7 +67,9 @@ def train(
     resume: bool = False,
     device: str | torch.device | None = None,
     progress_bar: bool = True,
-    monitor: Callable[[GraphWriter], dict[str, float]] | None = None,
+    monitor: Callable[[TextModel], dict[str, float]] | None = None,
+    callbacks: Sequence[Callback | EpochHook] = (),
+    tensorboard: bool = False,
     **settings: Any,
 ) -> Writer:
     """Train a model, and return it at its best epoch.
@@ -73,12 +80,15 @@ def train(
         out: The run's folder. Without it nothing is saved.
         init: A saved model, or "bundled", to fine-tune. Its vocabularies grow to cover `data`.
         monitor: Gives further figures for the metrics log at each validation.
+        callbacks: `Callback`s, or functions of the model and the record of each epoch.
+        tensorboard: Write TensorBoard's event files to `tensorboard` in the run's folder.
         settings: Any field of `Config`. `encoder`, `decoder` and `objective` may be objects too.
     """
     from graphwriter.training.fitting import fit, hold_out
 
-    if resume and out is None:
-        raise ConfigError("resume=True needs the run's folder as `out`")
+    if (resume or tensorboard) and out is None:
+        raise ConfigError(f"{'resume' if resume else 'tensorboard'}=True needs the run's folder as `out`")
+    hooks = as_callbacks(callbacks) + ([TensorBoard(Path(out, "tensorboard"))] if tensorboard and out else [])
     objective = settings.get("objective")
     start = None if init is None else load(init, device="cpu").model
     config = _configure(preset, start, **settings)
@@ -95,57 +105,49 @@ def train(
     model = fit(
         examples,
         valid,
-        config if start else _fitted(config, examples),
-        objective if isinstance(objective, Objective) else objective(),
+        config if start else _fitted(config, examples, settings),
+        as_objective(objective),
         device=where,
         start=start,
         out=None if out is None else Path(out),
         resume=resume,
         progress_bar=progress_bar,
         monitor=monitor,
+        callbacks=hooks,
     )
     return Writer(model)
 
 
-def build(data: Any, *, preset: str | None = None, **settings: Any) -> tuple[GraphWriter, Dataset]:
+def build(data: Any, *, preset: str | None = None, **settings: Any) -> tuple[TextModel, Dataset]:
     """An untrained model and its encoded data, for a training loop of one's own."""
     from graphwriter.training.fitting import prepare
 
     examples = _training_examples(data)
-    return prepare(examples, _fitted(_configure(preset, None, **settings), examples))
+    return prepare(examples, _fitted(_configure(preset, None, **settings), examples, settings))
 
 
-def _configure(preset: str | None, start: GraphWriter | None, /, **settings: Any) -> Config:
+def _configure(preset: str | None, start: TextModel | None, /, **settings: Any) -> Config:
     for registry in (ENCODERS, DECODERS):
-        if registry.kind in settings:
-            settings[registry.kind] = _registered_name(registry, settings[registry.kind])
+        part = settings.get(registry.kind, NO_ENCODER)
+        if not isinstance(part, str):
+            plain = {name: value for name, value in settings.items() if name in ("dim", "heads", "embedding_dim")}
+            dim = start.config.dim if start else preset_config(preset, **plain).dim
+            settings[registry.kind] = register_object(registry, part, dim=dim)
+        elif part != NO_ENCODER:
+            registry[part]
     if not isinstance(settings.get("objective", ""), str):
-        settings["objective"] = _object_name(settings["objective"])
-    if isinstance(settings.get("judger"), os.PathLike):
-        settings["judger"] = os.fspath(settings["judger"])
+        settings["objective"] = object_name(settings["objective"])
+    settings |= {name: os.fspath(value) for name, value in settings.items() if isinstance(value, os.PathLike)}
     if start is None:
-        return preset_config(preset or "default", **settings)
-    config = start.config.replace(**_FINE_TUNING | settings)
+        config = preset_config(preset, **settings)
+        if config.pretrained and config.tune == "all" and "learning_rate" not in settings:
+            return config.replace(learning_rate=family_of(new_codec(config)).learning_rate)
+        return config
+    rate = min(start.config.learning_rate, _FINE_TUNING_RATE) if start.config.pretrained else _FINE_TUNING_RATE
+    config = start.config.replace(**{"learning_rate": rate} | _FINE_TUNING | settings)
     if preset is not None or config.architecture != start.config.architecture:
         raise ConfigError("a model that is fine-tuned keeps its preset and its network's settings")
     return config
-
-
-def _object_name(part: Any) -> str:
-    return getattr(part, "__name__", type(part).__name__)
-
-
-def _registered_name(registry: Registry, part: Any) -> str:
-    """A saved model names its parts, so a part given as an object is registered under its own name."""
-    if isinstance(part, str):
-        registry[part]
-        return part
-    name = next((name for name in registry if registry[name] is part), None)
-    if name is None:
-        # The prefix keeps a function called `gcn` from replacing the built-in encoder.
-        name = f"own:{_object_name(part)}"
-        registry.register(name)(part)
-    return name
 
 
 def _training_examples(data: Any) -> list[Example]:
@@ -157,6 +159,7 @@ def _training_examples(data: Any) -> list[Example]:
     return examples
 
 
-def _fitted(config: Config, examples: Sequence[Example]) -> Config:
-    """Data without titles needs no title encoder."""
-    return dataclasses.replace(config, title=config.title and any(example.title for example in examples))
+def _fitted(config: Config, examples: Sequence[Example], settings: Mapping[str, Any]) -> Config:
+    """Data without titles needs no title encoder. Features are used if the data has them, unless `settings` decide."""
+    widths = {name: width for name, width in feature_widths(examples).items() if name not in settings}
+    return config.replace(title=config.title and any(example.title for example in examples), **widths)

@@ -9,6 +9,9 @@ from typing import Any
 
 from graphwriter.errors import ConfigError, unknown_name
 
+# The encoder of a pretrained model that has no adapters.
+NO_ENCODER = "none"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
@@ -25,6 +28,9 @@ class Config:
     title: bool = True
     min_count: int = 2
     max_vocabulary: int = 20_000
+    label_embeddings: str = ""
+    node_features: int = 0
+    edge_features: int = 0
 
     # Checked text
     language: str = "auto"
@@ -32,6 +38,8 @@ class Config:
     learn_wordings: bool = True
 
     # The network
+    pretrained: str = ""
+    tune: str = "all"
     encoder: str = "graph-transformer"
     decoder: str = "lstm"
     dim: int = 192
@@ -90,6 +98,17 @@ class Config:
             raise ConfigError("additive attention runs step by step: set input_feeding=true")
         if self.coverage_weight and self.attention != "additive":
             raise ConfigError("coverage is part of additive attention: set attention=additive")
+        if self.pretrained:
+            self._check_pretrained()
+        elif self.encoder == NO_ENCODER or self.tune != "all":
+            raise ConfigError(f"encoder={NO_ENCODER} and tune=adapters need a pretrained model: set pretrained=")
+
+    def _check_pretrained(self) -> None:
+        for name, value in _FIXED_IF_PRETRAINED.items():
+            if getattr(self, name) != value:
+                raise ConfigError(f"{name}={getattr(self, name)} does not apply to a pretrained model")
+        if self.encoder == NO_ENCODER and self.tune == "adapters":
+            raise ConfigError(f"tune=adapters needs adapters, and encoder={NO_ENCODER} has none")
 
     @property
     def word_dim(self) -> int:
@@ -117,6 +136,7 @@ _TYPES: dict[str, Any] = {setting.name: type(setting.default) for setting in dat
 _CHOICES = {
     "copy": ("entities", "words", "none"),
     "check": ("auto", "on", "off"),
+    "tune": ("all", "adapters"),
     "attention": ("dot", "additive"),
     "gradient": ("discounted", "step", "sequence"),
     "precision": ("auto", "fp32", "bf16"),
@@ -125,11 +145,21 @@ _ARCHITECTURE = (
     *("copy", "delexicalise", "shortcut_edges", "predicate_words", "track_copies", "title"),
     *("encoder", "decoder", "dim", "word_dim", "heads", "encoder_layers", "decoder_layers", "phrase_layers"),
     *("feed_forward_ratio", "attention", "input_feeding", "tie_embeddings"),
+    *("pretrained", "label_embeddings", "node_features", "edge_features"),
 )
+_FIXED_IF_PRETRAINED = {
+    "copy": "entities",
+    "delexicalise": False,
+    "predicate_words": False,
+    "track_copies": False,
+    "hide_rate": 0.0,
+    "label_embeddings": "",
+    "decoder": "lstm",
+}
 _FRACTIONS = {"hide_rate", "dropout", "label_smoothing", "warmup"}
 _MAY_BE_ZERO = _FRACTIONS | {
     *("permutations", "embedding_dim", "coverage_weight", "pretrain_epochs"),
-    *("weight_decay", "patience", "seed", "length_penalty"),
+    *("weight_decay", "patience", "seed", "length_penalty", "node_features", "edge_features"),
 }
 
 
@@ -203,10 +233,15 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
     # See et al. weigh coverage by 1, but only once a model is trained. From the start, it spoils attention.
     "pointer-generator": _SEQ2SEQ | {"copy": "words", "coverage_weight": 0.1},
     "neural-wikipedian": _SEQ2SEQ | {"encoder": "feed-forward"},
+    "pretrained": _FIXED_IF_PRETRAINED
+    | {"pretrained": "google-t5/t5-small", "epochs": 3, "learning_rate": 8e-4, "valid_graphs": 200}
+    | {"dropout": 0.0, "label_smoothing": 0.0, "weight_decay": 0.0, "length_penalty": 1.0},
 }
 
 
-def preset_config(preset: str = "default", **settings: Any) -> Config:
+def preset_config(preset: str | None = None, **settings: Any) -> Config:
+    """With no preset, `pretrained` if the settings name a pretrained model, and else `default`."""
+    preset = preset or ("pretrained" if settings.get("pretrained") else "default")
     if preset not in PRESETS:
         raise unknown_name("preset", preset, PRESETS)
     return Config().replace(**{**PRESETS[preset], **settings})

@@ -12,9 +12,8 @@ from graphwriter.codec.tokens import GLUE, Mention
 from graphwriter.codec.vocabulary import END
 from graphwriter.data.example import Example
 from graphwriter.errors import ConfigError
-from graphwriter.models.copy_model import GraphWriter
 from graphwriter.search.decoding import Search, decode
-from graphwriter.text_model import teacher_force
+from graphwriter.text_model import TextModel, teacher_force
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,14 +44,14 @@ class Explanation:
 
 
 @torch.inference_mode()
-def explain(model: GraphWriter, example: Example, search: Search) -> Explanation:
-    if not model.encoder.has_bank:
-        raise ConfigError(f"the {model.config.encoder} encoder has no attention to explain")
+def explain(model: TextModel, example: Example, search: Search) -> Explanation:
     codec = model.codec
     source = codec.source(example)
     ids = [index for index in decode(model, [source], search)[0][0].ids if index != END]
     prediction = teacher_force(model, collate(codec, [source], [np.array(ids)]).to(model.device))
-    assert prediction.attention is not None
+    if prediction.attention is None:
+        kind = "a pretrained model" if model.config.pretrained else f"the {model.config.encoder} encoder"
+        raise ConfigError(f"{kind} has no attention to explain")
     attended = (
         [token.strip(GLUE) for token in source.preprocessed.linearisation[0]]
         if codec.reads_sequence

@@ -15,8 +15,8 @@ from graphwriter.english.dates import DATE_FORMATS
 from graphwriter.errors import ConfigError, DataError, ModelError, unknown_name
 from graphwriter.explanation import Explanation, explain
 from graphwriter.models.checkpoint import FILES, save_model
-from graphwriter.models.copy_model import GraphWriter
 from graphwriter.search.decoding import Search, decode
+from graphwriter.text_model import TextModel
 from graphwriter.verbalize.describe import describe
 from graphwriter.verbalize.description import Description
 from graphwriter.verbalize.grammar import Style
@@ -43,7 +43,7 @@ class Writer:
         model: The `torch.nn.Module`.
     """
 
-    def __init__(self, model: GraphWriter) -> None:
+    def __init__(self, model: TextModel) -> None:
         self.model = model.eval()
         self.config = model.config
 

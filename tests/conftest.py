@@ -113,3 +113,36 @@ def table():
 @pytest.fixture(scope="session")
 def rows():
     return Rows
+
+
+@pytest.fixture(scope="session")
+def backbones(tmp_path_factory, examples):
+    """Folders of tiny random models by family, with tokenizers trained on the sample."""
+    transformers = pytest.importorskip("transformers")
+    import tokenizers
+
+    texts = [text for example in examples for text in (*example.references, *example.entities)] + ["; ( ) '"]
+    unigram = tokenizers.SentencePieceUnigramTokenizer()
+    special = ["<pad>", "</s>", "<unk>", "<extra_id_0>", "<extra_id_1>"]
+    unigram.train_from_iterator(texts, 400, False, special, unk_token="<unk>")
+    bytewise = tokenizers.ByteLevelBPETokenizer()
+    bytewise.train_from_iterator(texts, 500, show_progress=False, special_tokens=["<s>", "<pad>", "</s>", "<unk>"])
+    t5 = {"d_model": 32, "d_kv": 8, "d_ff": 48, "num_layers": 2, "num_heads": 2, "decoder_start_token_id": 0}
+    sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 48}
+    bart = {f"{stack}_{name}": size for stack in ("encoder", "decoder") for name, size in sizes.items()}
+    bert = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    families = {
+        "t5": (unigram, transformers.T5ForConditionalGeneration, t5),
+        "bart": (bytewise, transformers.BartForConditionalGeneration, bart | {"d_model": 32, "scale_embedding": True}),
+        "bert": (bytewise, transformers.BertModel, bert),
+    }
+    folders = {}
+    for name, (tokenizer, network, settings) in families.items():
+        folders[name] = folder = tmp_path_factory.mktemp(name)
+        wrapped = tokenizers.Tokenizer.from_str(tokenizer.to_str())
+        transformers.PreTrainedTokenizerFast(
+            tokenizer_object=wrapped, pad_token="<pad>", eos_token="</s>", unk_token="<unk>"
+        ).save_pretrained(folder)
+        torch.manual_seed(0)
+        network(network.config_class(vocab_size=tokenizer.get_vocab_size(), **settings)).save_pretrained(folder)
+    return folders

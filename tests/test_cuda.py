@@ -11,8 +11,14 @@ from graphwriter.config import PRESETS
 from graphwriter.objectives import OBJECTIVES, likelihood_loss
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-VARIANTS = [{"preset": preset} for preset in PRESETS]
-VARIANTS += [{"encoder": "gat"}, {"encoder": "gcn"}, {"encoder": "transformer", "decoder": "transformer"}]
+VARIANTS = [{"preset": preset} for preset in PRESETS if preset != "pretrained"]
+VARIANTS += [{"pretrained": "t5"}, {"pretrained": "bart", "encoder": "gat"}, {"label_embeddings": "bert"}]
+VARIANTS += [
+    {"encoder": "gat"},
+    {"encoder": "gcn"},
+    {"encoder": "rgcn"},
+    {"encoder": "transformer", "decoder": "transformer"},
+]
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +27,12 @@ def full_precision():
         yield
 
 
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+@pytest.fixture(params=VARIANTS, ids=str)
+def variant(request):
+    folders = request.param.keys() & {"pretrained", "label_embeddings"}
+    return request.param | {name: request.getfixturevalue("backbones")[request.param[name]] for name in folders}
+
+
 def test_loss_and_gradients(few, tiny, variant):
     model, data = gw.build(few, **tiny | variant | {"dropout": 0.0})
     batch, results = data.batch(range(len(data))), []
@@ -48,7 +59,6 @@ def test_a_model_trained_on_the_gpu_loads_on_the_cpu(few, tiny, tmp_path, object
     assert writer.generate(few[0], sample=True, seed=0)
 
 
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
 def test_every_model_trains_by_t2t_and_searches_as_on_the_cpu(few, tiny, tmp_path, variant):
     settings = tiny | variant | {"precision": "auto", "objective": "t2t", "epochs": 2, "pretrain_epochs": 1}
     writer = gw.train(few, valid=few, out=tmp_path, device="cuda", **settings)

@@ -9,7 +9,7 @@ import graphwriter as gw
 
 LAYERS = [
     {"errors", "_dgl_setup", "english"},
-    {"registry", "config", "device"},
+    {"registry", "config", "device", "hub"},
     {"data"},
     {"codec"},
     {"nn", "text_model"},

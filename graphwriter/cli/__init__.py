@@ -71,12 +71,16 @@ def make_parser() -> argparse.ArgumentParser:
     train.add_argument("--out", required=True, metavar="DIR", help="the run's folder")
     train.add_argument("--valid", metavar="DATA", help="default: a corpus's dev split, or a slice of DATA")
     train.add_argument("--init", metavar="DIR", help="a model to fine-tune, or 'bundled'")
-    train.add_argument("--encoder", help="graph-transformer, gat, gcn, transformer, lstm or feed-forward")
+    train.add_argument("--pretrained", metavar="NAME", help="a T5 or BART model to start from, by name or folder")
+    train.add_argument(
+        "--encoder", help="graph-transformer, gat, gcn, rgcn, transformer, lstm, feed-forward; none with --pretrained"
+    )
     train.add_argument("--decoder", help="lstm or transformer")
     train.add_argument("--objective", help="mle, t2t, cot or seqgan")
     train.add_argument("--epochs", type=int, metavar="N")
     train.add_argument("--seed", type=int, metavar="N")
     train.add_argument("--resume", action="store_true", help="continue the run in --out")
+    train.add_argument("--tensorboard", action="store_true", help="write event files to DIR/tensorboard")
     _add_settings(train)
 
     generate = command("generate", "Write one line of text for each graph.")

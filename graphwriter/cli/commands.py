@@ -17,6 +17,7 @@ from graphwriter.errors import ConfigError, DataError
 _READING = ("format", "language", "entity", "labels", "keep_all")
 _WORDING = ("phrases", "builtin_wordings", "date_format")
 _SEARCH = (*_WORDING, "raw", "max_facts", "beam_size", "length_penalty", "sample", "temperature", "seed")
+_SETTINGS = ("pretrained", "encoder", "decoder", "objective", "epochs", "seed")
 _WIDEST_COLUMN = 40
 
 
@@ -25,15 +26,15 @@ def _given(arguments: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
 
 
 def train(arguments: Namespace) -> None:
-    settings = dict(arguments.set) | _given(arguments, ("encoder", "decoder", "objective", "epochs", "seed"))
+    settings = dict(arguments.set) | _given(arguments, _SETTINGS)
     # A misspelt setting is reported before any data is read.
-    preset_config(arguments.preset or "default", **settings)
+    preset_config(arguments.preset, **settings)
     reading = _given(arguments, _READING)
     valid = arguments.valid or validation_split(arguments.data)
     gw.train(
         stream(arguments.data, **reading),
         valid=None if valid is None else stream(valid, **reading),
-        **_given(arguments, ("out", "preset", "init", "resume", "device")),
+        **_given(arguments, ("out", "preset", "init", "resume", "device", "tensorboard")),
         **settings,
     )
 
@@ -94,7 +95,7 @@ def wordings(arguments: Namespace) -> None:
 def inspect(arguments: Namespace) -> None:
     from graphwriter.codec.summary import summarise
 
-    config = preset_config(arguments.preset or "default", **dict(arguments.set))
+    config = preset_config(arguments.preset, **dict(arguments.set))
     print(summarise(read(arguments.data, **_given(arguments, _READING)), config))
 
 

@@ -13,6 +13,7 @@ from torch import Tensor
 
 from graphwriter.codec.codec import Codec, EncodedGraph
 from graphwriter.codec.graph import join_structures
+from graphwriter.codec.predicates import label_of
 from graphwriter.codec.vocabulary import END, PAD, START, UNKNOWN
 from graphwriter.device import send
 
@@ -29,7 +30,8 @@ class Batch:
     Attributes:
         graph: The batched DGLGraph. It stays on the CPU; `nn.messages.on_device` moves it.
         phrases: [distinct phrases, words], and `node_phrases` [N], each node's row in it.
-        kinds, symbols, must_copy: [N], as in `EncodedGraph`.
+        kinds, symbols, must_copy, features: [N, ...], as in `EncodedGraph`. `graph.ndata["feat"]` has any features too.
+        labels: [N] each node's name or predicate in plain words, for a model with `label_embeddings`.
         nodes: [B, most nodes] the rows of each graph's nodes, with `node_mask`, and `roots` [B].
         anchors: [B, most nodes] a relation node's anchor is the entity that it points to, an object's is
             the first forward relation that points to it, and any other node is its own.
@@ -45,6 +47,8 @@ class Batch:
     kinds: Tensor
     symbols: Tensor
     must_copy: Tensor
+    features: Tensor
+    labels: list[str]
     nodes: Tensor
     node_mask: Tensor
     roots: Tensor
@@ -52,6 +56,7 @@ class Batch:
     triples: Tensor
     triple_mask: Tensor
     sequence: Tensor
+    sequence_nodes: Tensor
     title: Tensor
     pointers: Tensor
     pointer_mask: Tensor
@@ -80,8 +85,14 @@ def collate(codec: Codec, sources: Sequence[EncodedGraph], targets: Sequence[np.
     node_mask = _mask(sizes)
     pointer_columns = [1 if codec.reads_sequence else 0, 2, 3]
     slot_words = pad([source.slot_words for source in sources])
+    graph = join_structures([source.structure for source in sources])
+    features = torch.from_numpy(np.concatenate([source.features for source in sources]))
+    if features.shape[1]:
+        graph.ndata["feat"] = features
     return Batch(
-        graph=join_structures([source.structure for source in sources]),
+        graph=graph,
+        features=features,
+        labels=[label for source in sources for label in _labels(source)] if codec.config.label_embeddings else [],
         phrases=pad(list(rows)),
         phrase_lengths=[len(phrase) for phrase in rows],
         node_phrases=torch.tensor(node_phrases),
@@ -95,6 +106,7 @@ def collate(codec: Codec, sources: Sequence[EncodedGraph], targets: Sequence[np.
         triples=pad([_triple_rows(*place) for place in zip(sources, offsets, strict=True)], width=3),
         triple_mask=_mask([len(source.preprocessed.triples) for source in sources]),
         sequence=pad([source.sequence for source in sources]),
+        sequence_nodes=pad([source.sequence_nodes for source in sources]),
         sequence_lengths=[len(source.sequence) for source in sources],
         title=pad([source.title for source in sources]),
         title_lengths=[len(source.title) for source in sources],
@@ -122,6 +134,11 @@ def pad(rows: Sequence[Sequence[int] | np.ndarray], *, width: int | None = None)
 
 def _mask(lengths: Sequence[int] | np.ndarray) -> Tensor:
     return torch.arange(max(1, *lengths)) < torch.as_tensor(lengths)[:, None]
+
+
+def _labels(source: EncodedGraph) -> list[str]:
+    example = source.preprocessed.example
+    return [*example.entities, *(label_of(triple).text for triple in example.triples for _ in "><"), ""]
 
 
 def _anchors(source: EncodedGraph) -> np.ndarray:

@@ -11,6 +11,7 @@ from itertools import chain
 
 import numpy as np
 
+from graphwriter.codec.features import feature_rows
 from graphwriter.codec.graph import Structure, build_structure
 from graphwriter.codec.lengths import TextLengths
 from graphwriter.codec.mentions import MentionKind, is_entity, predicate_mentions
@@ -22,6 +23,7 @@ from graphwriter.config import Config
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.values import ValueKind, value_kind
 from graphwriter.english.labels import predicate_words
+from graphwriter.hub import Backbone
 
 # Node kinds follow the value kinds: a forward and an inverse node for each of noun, verb phrase and
 # noun made from a verb, then the root.
@@ -44,6 +46,8 @@ class EncodedGraph:
         pointers: [pointers, 4] node, position in the linearisation, form kind and slot.
         slots: What each copy slot writes.
         slot_words: [slots] the word that a slot shares its probability with, or PAD.
+        features: [nodes, node features + edge features] the user's own; an edge's are on its two relation nodes.
+        sequence_nodes: The node of each id of `sequence`, for a pretrained model.
     """
 
     preprocessed: PreprocessedExample
@@ -57,6 +61,8 @@ class EncodedGraph:
     slot_words: np.ndarray
     title: tuple[int, ...]
     sequence: tuple[int, ...]
+    features: np.ndarray
+    sequence_nodes: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,7 @@ class Codec:
     source_words: The lower-cased words of names, predicates and titles.
     symbols: Entity types and directed predicates.
     reads_sequence: Whether the encoder takes the linearised triples instead of the graph.
+    backbone: The pretrained network that the settings name, if any.
     """
 
     config: Config
@@ -74,6 +81,7 @@ class Codec:
     source_words: Vocabulary = field(default_factory=Vocabulary)
     symbols: Vocabulary = field(default_factory=Vocabulary)
     lengths: TextLengths = field(default_factory=TextLengths)
+    backbone: Backbone | None = None
 
     def grown(self, all_preprocessed: Iterable[PreprocessedExample], texts: Iterable[list[Token]]) -> "Codec":
         """A codec that also knows the words, types and predicates of this training data."""
@@ -81,7 +89,7 @@ class Codec:
         symbols: Counter[str] = Counter()
         for preprocessed in all_preprocessed:
             read += chain(*self._phrases(preprocessed), self._title(preprocessed), self._sequence(preprocessed))
-            symbols.update(filter(None, _symbols(preprocessed.example)))
+            symbols.update(filter(None, node_symbols(preprocessed.example)))
         source_words, tokens = Counter(read), Counter(chain.from_iterable(texts))
         written = Counter({token: count for token, count in tokens.items() if isinstance(token, str)})
         for counts in (written, source_words):
@@ -116,13 +124,14 @@ class Codec:
             structure=build_structure(example, shortcut_edges=self.config.shortcut_edges),
             phrases=tuple(map(self.source_words.ids, self._phrases(preprocessed))),
             kinds=np.array([*kinds, _ROOT_KIND]),
-            symbols=np.array([self.symbols.id(symbol) if symbol else PAD for symbol in _symbols(example)]),
+            symbols=np.array([self.symbols.id(symbol) if symbol else PAD for symbol in node_symbols(example)]),
             must_copy=np.zeros(len(kinds) + 1, dtype=bool),
             pointers=np.array(pointers, dtype=np.int32).reshape(-1, 4),
             slots=slots,
             slot_words=np.array(self.words.ids(slots, absent=PAD), dtype=np.int32),
             title=self.source_words.ids(self._title(preprocessed)),
             sequence=self.source_words.ids(self._sequence(preprocessed)),
+            features=feature_rows(example, self.config),
         )
 
     def target(self, source: EncodedGraph, tokens: Sequence[Token]) -> np.ndarray:
@@ -205,7 +214,7 @@ def predicate_symbol(predicate: str, direction: str = ">") -> str:
     return f"{direction} {' '.join(predicate_words(predicate)).lower()}"
 
 
-def _symbols(example: Example) -> list[str | None]:
+def node_symbols(example: Example) -> list[str | None]:
     symbols = [f"type {example.types[name]}" if name in example.types else None for name in example.entities]
     for _, predicate, _ in example.triples:
         # No vocabulary holds "phrase", so a phrase is unfamiliar even if it spells a known predicate.

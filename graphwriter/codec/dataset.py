@@ -29,22 +29,21 @@ class Dataset:
 
     Attributes:
         codec: The given codec, grown by the words of these examples if `grow` is set.
-        texts: Each reference's example and tokens.
     """
 
     @collector_paused()
     def __init__(self, examples: Sequence[Example], codec: Codec, *, grow: bool = True) -> None:
         all_preprocessed = [PreprocessedExample(example, codec.config) for example in examples]
-        self.texts = [
+        texts = [
             (preprocessed, preprocessed.segment(text))
             for preprocessed in all_preprocessed
             for text in preprocessed.example.references
         ]
-        self.codec = codec.grown(all_preprocessed, (tokens for _, tokens in self.texts)) if grow else codec
+        self.codec = codec.grown(all_preprocessed, (tokens for _, tokens in texts)) if grow else codec
         self.config = codec.config
         rng = random.Random(self.config.seed)
         self._items: list[list[_Variant]] = []
-        segmented = iter(self.texts)
+        segmented = iter(texts)
         for preprocessed in all_preprocessed:
             source = self.codec.source(preprocessed)
             permuted = [self.codec.source(other) for other in self._permutations(preprocessed, rng)]
@@ -56,6 +55,11 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self._items)
+
+    def text_lengths(self) -> list[tuple[Example, int]]:
+        """Each reference's example, and its length in ids."""
+        pairs = (variants[0].pair for variants in self._items)
+        return [(source.preprocessed.example, len(target) - 1) for source, target in pairs]
 
     def _permutations(self, preprocessed: PreprocessedExample, rng: random.Random) -> list[PreprocessedExample]:
         count = self.config.permutations if len(preprocessed.triples) > 1 else 0
@@ -76,7 +80,9 @@ class Dataset:
         """The items of each batch of an epoch. Every epoch has the same number of batches."""
         size = min(self.config.batch_size, max(_SMALLEST_BATCH, len(self) // _UPDATES_PER_EPOCH))
         rng = random.Random(f"{self.config.seed} {epoch}")
-        lengths = [(len(variants[0].pair.target),) for variants in self._items]
+        pairs = [variants[0].pair for variants in self._items]
+        # A pretrained encoder costs more than its decoder, so texts of one length go by the size of their graphs.
+        lengths = [(len(target), len(source.sequence_nodes)) for source, target in pairs]
         return length_buckets(lengths, max_tokens=self.config.batch_tokens, max_size=size, rng=rng)
 
     def tokens(self, items: Sequence[int]) -> int:

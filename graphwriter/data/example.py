@@ -1,6 +1,6 @@
 """One graph with its texts: what every reader returns and every model takes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ class Example:
         names: The name of each entity whose string only tells it from a namesake: "Paris (2)" is named "Paris".
         values: The typed object of each triple whose source gives a type. Other objects are read from their strings.
         periods: When a triple holds, if its source says. It may hold more than once.
+        features: A vector for each entity and each triple that the user's graph gives one.
     """
 
     triples: tuple[Triple, ...] = ()
@@ -45,6 +46,7 @@ class Example:
     names: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     values: Mapping[Triple, TypedValue] = field(default_factory=dict, compare=False, repr=False)
     periods: Mapping[Triple, tuple[Period, ...]] = field(default_factory=dict, compare=False, repr=False)
+    features: Mapping[str | Triple, Sequence[float]] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         triples = tuple(dict.fromkeys([each if type(each) is Triple else Triple(*each) for each in self.triples]))

@@ -4,7 +4,7 @@ import datetime
 import numbers
 import re
 import reprlib
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from itertools import islice, repeat
 from typing import Any
 
@@ -102,6 +102,7 @@ def make_example(
     names: Mapping[str, str] | None = None,
     values: Mapping[Triple, TypedValue] | None = None,
     periods: Mapping[Triple, tuple[Period, ...]] | None = None,
+    features: Mapping[str | Triple, Sequence[float]] | None = None,
 ) -> Example:
     """Check and trim every value. Blank references and types count as absent."""
     kinds = {}
@@ -119,6 +120,7 @@ def make_example(
         part=part,
         benchmark=benchmark,
         origin=origin,
+        features=features or {},
         names=names or {},
         values={as_triple(triple, origin): value for triple, value in (values or {}).items()},
         periods={as_triple(triple, origin): own for triple, own in (periods or {}).items()},

@@ -11,6 +11,7 @@ from graphwriter.codec.batch import Batch
 from graphwriter.codec.codec import NODE_KINDS, Codec
 from graphwriter.codec.vocabulary import PAD
 from graphwriter.device import in_fp32, send
+from graphwriter.encoders.features import GivenFeatures, LabelEmbeddings
 from graphwriter.nn.attention import Bank
 from graphwriter.nn.blocks import Dropout, embedding
 from graphwriter.registry import Registry
@@ -94,6 +95,8 @@ class NodeEncoder(Encoder):
         self.kinds = embedding(NODE_KINDS, dim, std=0.2)
         self.symbols = embedding(len(codec.symbols), dim, std=0.2)
         self.must_copy = embedding(2, dim, std=0.2) if self.config.hide_rate else None
+        self.given = GivenFeatures(self.config)
+        self.labels = LabelEmbeddings(codec.backbone, dim) if codec.backbone else None
 
     def node_features(self, batch: Batch) -> Tensor:
         """[nodes, dim]"""
@@ -103,4 +106,6 @@ class NodeEncoder(Encoder):
         features = features + self.kinds(batch.kinds) + self.symbols(batch.symbols)
         if self.must_copy is not None:
             features = features + self.must_copy(batch.must_copy.long())
-        return self.dropout(features)
+        if self.labels is not None:
+            features = features + self.labels(batch.labels)
+        return self.dropout(self.given(batch, features))

@@ -103,6 +103,31 @@ class GCN(GraphEncoder):
         return GCNLayer(self.config.dim)
 
 
+class RGCNLayer(nn.Module):
+    """Relational graph convolution (Schlichtkrull et al. 2018), with a matrix for each `EdgeRole`, on any `Edges`.
+
+    Predicates are nodes here, so an unseen one needs no matrix of its own.
+    """
+
+    def __init__(self, dim: int) -> None:
+        super().__init__()
+        self.project = Linear(len(EdgeRole) * dim, dim)
+
+    def forward(self, edges: Edges, states: Tensor) -> Tensor:
+        # Each node takes the mean of its senders for each role.
+        groups, size = edges.receivers * len(EdgeRole) + edges.roles, edges.nodes * len(EdgeRole)
+        messages = states.float().index_select(0, edges.senders)
+        sums = messages.new_zeros(size, messages.shape[1]).index_add(0, groups, messages)
+        counts = messages.new_zeros(size, 1).index_add(0, groups, messages.new_ones(len(groups), 1))
+        return self.project((sums / counts.clamp(min=1)).view(edges.nodes, -1))
+
+
+@ENCODERS.register("rgcn")
+class RGCN(GraphEncoder):
+    def make_layer(self) -> nn.Module:
+        return RGCNLayer(self.config.dim)
+
+
 class GraphTransformerLayer(nn.Module):
     """A receiver's query meets each sender's key, and the senders' values are summed."""
 

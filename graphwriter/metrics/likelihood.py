@@ -9,12 +9,11 @@ import torch
 from graphwriter.codec.batch import Pair, collate_pairs, length_buckets
 from graphwriter.data.example import Example
 from graphwriter.errors import DataError
-from graphwriter.models.copy_model import GraphWriter
-from graphwriter.text_model import chosen_log_probs, teacher_force
+from graphwriter.text_model import TextModel, chosen_log_probs, teacher_force
 
 
 @torch.inference_mode()
-def log_likelihoods(model: GraphWriter, pairs: Sequence[Pair]) -> list[float]:
+def log_likelihoods(model: TextModel, pairs: Sequence[Pair]) -> list[float]:
     """The log-probability of each pair's text, given its graph."""
     results = [0.0] * len(pairs)
     lengths = [(len(pair.target), pair.source.structure.size) for pair in pairs]
@@ -26,7 +25,7 @@ def log_likelihoods(model: GraphWriter, pairs: Sequence[Pair]) -> list[float]:
     return results
 
 
-def reference_pairs(model: GraphWriter, examples: Sequence[Example]) -> list[Pair]:
+def reference_pairs(model: TextModel, examples: Sequence[Example]) -> list[Pair]:
     codec = model.codec
     return [
         Pair(source, codec.target(source, source.preprocessed.segment(text)))
@@ -35,19 +34,19 @@ def reference_pairs(model: GraphWriter, examples: Sequence[Example]) -> list[Pai
     ]
 
 
-def perplexity(model: GraphWriter, examples: Sequence[Example]) -> float:
+def perplexity(model: TextModel, examples: Sequence[Example]) -> float:
     """Of the references, per id. A copied name is one id, so it compares only between like models."""
     pairs = reference_pairs(model, examples)
     return math.exp(-sum(log_likelihoods(model, pairs)) / sum(len(pair.target) for pair in pairs))
 
 
-def forward_perplexity(evaluator: GraphWriter, examples: Sequence[Example], texts: Sequence[str]) -> float:
+def forward_perplexity(evaluator: TextModel, examples: Sequence[Example], texts: Sequence[str]) -> float:
     """The perplexity of another model's texts under an evaluator trained on the references."""
     written = [dataclasses.replace(example, references=(text,)) for example, text in zip(examples, texts, strict=True)]
     return perplexity(evaluator, written)
 
 
-def predicate_accuracy(model: GraphWriter, examples: Sequence[Example], predicates: Sequence[str]) -> float:
+def predicate_accuracy(model: TextModel, examples: Sequence[Example], predicates: Sequence[str]) -> float:
     """How often a reference is likeliest under its true predicate, with subject and object kept in place."""
     if any(len(example.triples) != 1 for example in examples):
         raise DataError("predicate accuracy needs examples of one triple each")

@@ -19,11 +19,13 @@ from graphwriter.codec.codec import Codec
 from graphwriter.codec.lengths import TextLengths
 from graphwriter.codec.tokens import plain
 from graphwriter.codec.vocabulary import Vocabulary
-from graphwriter.config import Config
+from graphwriter.config import NO_ENCODER, Config
 from graphwriter.decoders import DECODERS
 from graphwriter.encoders import ENCODERS
-from graphwriter.errors import ConfigError, ModelError
-from graphwriter.models.copy_model import GraphWriter, new_codec
+from graphwriter.errors import ConfigError, GraphWriterError, ModelError
+from graphwriter.hub import Backbone, transformers
+from graphwriter.models.factory import blank_model, new_codec
+from graphwriter.text_model import TextModel
 
 # Formats 1 and 2 have no wordings, and keep their language among the `lexicon` of their vocabulary.
 FORMAT = 3
@@ -74,7 +76,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
         return tensors, file.metadata()
 
 
-def save_model(model: GraphWriter, folder: Path, *, dtype: torch.dtype = torch.float32) -> None:
+def save_model(model: TextModel, folder: Path, *, dtype: torch.dtype = torch.float32) -> None:
     """The weights go last. The other files do not change during a run, so the folder always loads."""
     codec = model.codec
     folder.mkdir(parents=True, exist_ok=True)
@@ -84,13 +86,15 @@ def save_model(model: GraphWriter, folder: Path, *, dtype: torch.dtype = torch.f
     config = {"format": FORMAT, "config": dataclasses.asdict(codec.config)}
     vocabulary = {name: getattr(codec, name).entries for name in _VOCABULARIES}
     vocabulary["lengths"] = dataclasses.asdict(codec.lengths)
+    if codec.backbone:
+        vocabulary["backbone"] = dataclasses.asdict(codec.backbone)
     write_atomically(folder / CONFIG, json.dumps(config, indent=2).encode() + b"\n")
     write_atomically(folder / VOCABULARY, json.dumps(vocabulary).encode() + b"\n")
     weights = {name: part.to(dtype) if part.is_floating_point() else part for name, part in model.state_dict().items()}
     write_tensors(folder / WEIGHTS, weights)
 
 
-def load_model(folder: str | Path) -> GraphWriter:
+def load_model(folder: str | Path) -> TextModel:
     """The model, on the CPU and in evaluation mode."""
     folder = Path(folder)
     if not folder.is_dir():
@@ -98,7 +102,7 @@ def load_model(folder: str | Path) -> GraphWriter:
     codec, lexicon = load_codec(folder)
     weights, _ = _load(folder / WEIGHTS, read_tensors)
     with torch.random.fork_rng(devices=[]):
-        model = GraphWriter(codec)
+        model = blank_model(codec)
     try:
         model.load_state_dict(weights)
     except RuntimeError as error:
@@ -141,6 +145,7 @@ def load_codec(folder: Path) -> tuple[Codec, dict[str, Any] | None]:
     try:
         config = Config().replace(**saved["config"])
         parts: dict[str, Any] = {name: Vocabulary(vocabulary[name]) for name in _VOCABULARIES}
+        backbone = Backbone(**vocabulary["backbone"]) if config.pretrained or config.label_embeddings else None
         lexicon = vocabulary.get("lexicon")
         lengths = lexicon or vocabulary["lengths"]
         parts["lengths"] = TextLengths(*(lengths[field.name] for field in dataclasses.fields(TextLengths)))
@@ -150,12 +155,17 @@ def load_codec(folder: Path) -> tuple[Codec, dict[str, Any] | None]:
     except (KeyError, TypeError, ConfigError) as error:
         raise ModelError(f"{folder} is damaged: {type(error).__name__}: {error}") from error
     for registry, name in ((ENCODERS, config.encoder), (DECODERS, config.decoder)):
-        if name not in registry:
+        if name not in (*registry, NO_ENCODER):
             raise ModelError(
                 f"{folder} uses the {registry.kind} {name!r}, which is not registered: "
                 f"run its @graphwriter.{registry.kind}s.register({name!r}) before loading"
             )
-    return dataclasses.replace(new_codec(config), **parts), lexicon
+    if backbone:
+        try:
+            transformers()
+        except GraphWriterError as error:
+            raise ModelError(f"{folder} holds a pretrained model, and {error}") from error
+    return dataclasses.replace(new_codec(config, backbone), **parts), lexicon
 
 
 def _present(path: Path) -> Path:

@@ -1,6 +1,6 @@
 """The network: an encoder, a decoder and a copy head, behind the `TextModel` interface."""
 
-from collections.abc import Mapping
+import dataclasses
 from typing import Any, NamedTuple
 
 import torch
@@ -11,18 +11,19 @@ from graphwriter.codec.batch import Batch
 from graphwriter.codec.codec import Codec
 from graphwriter.config import Config
 from graphwriter.decoders import DECODERS
-from graphwriter.device import limit_kernel_caches
 from graphwriter.encoders import ENCODERS, Encoder, encoder_class
 from graphwriter.errors import ConfigError
+from graphwriter.hub import fetch_network
 from graphwriter.nn.attention import Keys, by_graph
 from graphwriter.nn.blocks import Dropout, embedding
 from graphwriter.nn.copy import CopyHead, Slots
 from graphwriter.nn.products import Linear, linear
-from graphwriter.text_model import Prediction
+from graphwriter.text_model import Prediction, TextModel
 
 # With `track_copies`, each node tells whether it was copied, and whether its anchor was. That
 # ties a value to its predicate even when the words of both are unknown.
 _PROGRESS_FEATURES = 2
+_LABEL_NETWORK = "encoder.labels.network"
 
 
 class CoverageMemory(NamedTuple):
@@ -48,24 +49,12 @@ class State(NamedTuple):
     copied: Tensor | None
 
 
-class GraphWriter(nn.Module):
-    """Built from a codec, which holds the settings and the vocabularies.
-
-    Attributes:
-        wordings: Those learned from the training texts, as the entries of a table. None if the model was saved in
-            format 1 or 2: `verbalize.probing` then derives them, with `predicate_cues`.
-        predicate_cues: For each predicate of such a model, its `ValueKind`s and the words that its texts may have.
-    """
-
+class GraphWriter(TextModel):
     def __init__(self, codec: Codec) -> None:
-        super().__init__()
-        limit_kernel_caches()
-        self.codec = codec
-        self.wordings: list[Mapping[str, Any]] | None = []
-        self.predicate_cues: dict[str, tuple[list[int], frozenset[str]]] = {}
-        self.config = config = codec.config
+        config = codec.config
+        super().__init__(codec, width=config.dim)
         encoder = encoder_class(ENCODERS[config.encoder])
-        _check_copying(encoder, codec)
+        _check_encoder(encoder, codec)
         features = _PROGRESS_FEATURES if config.track_copies else 0
         self.encoder = encoder(codec)
         self.decoder = DECODERS[config.decoder](config, banks=encoder.has_bank + config.title, features=features)
@@ -80,9 +69,16 @@ class GraphWriter(nn.Module):
         self.unsaid = Linear(config.dim, config.word_dim, bias=False) if features else None
         self.dropout = Dropout(config.dropout)
 
-    @property
-    def device(self) -> torch.device:
-        return self.output_bias.device
+    def load_pretrained(self) -> None:
+        if self.config.label_embeddings:
+            network = fetch_network(self.config.label_embeddings, "AutoModel")
+            self.get_submodule(_LABEL_NETWORK).load_state_dict(network.state_dict())
+
+    def sibling(self, config: Config) -> "GraphWriter":
+        model = GraphWriter(dataclasses.replace(self.codec, config=config))
+        if config.label_embeddings:
+            model.get_submodule(_LABEL_NETWORK).load_state_dict(self.get_submodule(_LABEL_NETWORK).state_dict())
+        return model
 
     @property
     def replayable(self) -> bool:
@@ -128,11 +124,6 @@ class GraphWriter(nn.Module):
         return State(memory, *_take_rows((state.carry, state.copied), rows))
 
 
-def new_codec(config: Config) -> Codec:
-    """A codec with empty vocabularies, which encodes what this configuration's encoder reads."""
-    return Codec(config, reads_sequence=encoder_class(ENCODERS[config.encoder]).reads_sequence)
-
-
 def _take_rows(tree: Any, rows: Tensor) -> Any:
     """Index the first dimension of every tensor in nested tuples and lists."""
     return tree_map_only(Tensor, lambda tensor: tensor.index_select(0, rows), tree)
@@ -154,11 +145,14 @@ def _progress(copied: Tensor, coverage: CoverageMemory) -> tuple[Tensor, Tensor]
     return torch.stack([own, anchor], dim=-1).reshape(*copied.shape, -1), unsaid.reshape(*copied.shape[:2], -1)
 
 
-def _check_copying(encoder: type[Encoder], codec: Codec) -> None:
+def _check_encoder(encoder: type[Encoder], codec: Codec) -> None:
     name, copy = codec.config.encoder, codec.config.copy
     if copy != "none" and not encoder.has_bank:
         raise ConfigError(
             f"the {name} encoder gives one vector, with nothing to copy from: use the neural-wikipedian preset"
         )
+    given = codec.config.label_embeddings or codec.config.node_features or codec.config.edge_features
+    if given and encoder.reads_sequence:
+        raise ConfigError(f"label_embeddings and features start the nodes of a graph, and the {name} encoder has none")
     if copy == "words" and not encoder.reads_sequence:
         raise ConfigError(f"copy=words needs the lstm or transformer encoder; {name} has nodes, not words")

@@ -1,7 +1,5 @@
 """Triple-to-Text (Zhu et al. 2019): minimise KL(generator || judger) on the generator's own samples."""
 
-import dataclasses
-
 import torch
 from torch import Tensor
 
@@ -71,7 +69,7 @@ class CoT(InverseKL):
 def _wider_model(generator: GraphWriter, scale: float) -> GraphWriter:
     """A fresh model that reads and writes the generator's ids. It estimates the data, so is not smoothed."""
     config = generator.config.widened(scale).replace(label_smoothing=0.0)
-    return GraphWriter(dataclasses.replace(generator.codec, config=config))
+    return generator.sibling(config)
 
 
 def _reading(codec: Codec) -> tuple:

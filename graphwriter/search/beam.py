@@ -1,4 +1,4 @@
-"""Beam search over any `TextModel`, a batch at a time."""
+"""Beam search over any `Decodable`, a batch at a time."""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from graphwriter.codec.vocabulary import END, PAD, START
 from graphwriter.device import send
 from graphwriter.nn.replay import Replayed
 from graphwriter.search.stopping import drops_rows, is_check
-from graphwriter.text_model import TextModel
+from graphwriter.text_model import Decodable
 
 
 class Hypotheses(NamedTuple):
@@ -37,7 +37,7 @@ class _Beams(NamedTuple):
 
 @torch.no_grad()
 def beam_search(
-    model: TextModel,
+    model: Decodable,
     batch: Batch,
     *,
     beam_size: int,
@@ -85,7 +85,7 @@ def beam_search(
     return Hypotheses(found.ids[:, :, : step + 1], found.scores)
 
 
-def _extend_beams(model: TextModel, length_penalty: float, beams: _Beams) -> _Beams:
+def _extend_beams(model: Decodable, length_penalty: float, beams: _Beams) -> _Beams:
     prediction, state = model.advance(beams.state, beams.last.reshape(-1, 1))
     (graphs, width), size, length = beams.totals.shape, beams.best_scores.shape[1], beams.step + 1
     graph = torch.arange(graphs, device=length.device)[:, None]

@@ -12,11 +12,10 @@ from graphwriter.codec.codec import EncodedGraph
 from graphwriter.codec.vocabulary import END, PAD
 from graphwriter.device import search_autocast
 from graphwriter.errors import ConfigError
-from graphwriter.models.copy_model import GraphWriter
 from graphwriter.nn.attention import by_graph
 from graphwriter.search.beam import Hypotheses, beam_search
 from graphwriter.search.sampling import sample
-from graphwriter.text_model import Prediction, TextModel
+from graphwriter.text_model import Decodable, Prediction, TextModel
 
 _BATCH_NODES = 4096
 _BATCH_ROWS = 768
@@ -50,9 +49,9 @@ class Candidate(NamedTuple):
 
 
 class Writable:
-    """A `TextModel`, advanced a step at a time, that writes no `unwritable` id and does not end before `min_length`."""
+    """A `Decodable`, advanced a step at a time, that writes no `unwritable` id and does not end before `min_length`."""
 
-    def __init__(self, model: TextModel, *, min_length: int) -> None:
+    def __init__(self, model: Decodable, *, min_length: int) -> None:
         self.model, self.min_length, self.replayable = model, min_length, model.replayable
 
     def start(self, batch: Batch) -> tuple[Any, Tensor, Tensor]:
@@ -74,7 +73,7 @@ class Writable:
 # Not inference mode, in which autocast would convert the weights again at every step.
 @torch.no_grad()
 def decode(
-    model: GraphWriter,
+    model: TextModel,
     sources: Sequence[EncodedGraph],
     search: Search,
     *,
@@ -84,14 +83,14 @@ def decode(
     results: list[list[Candidate]] = [[] for _ in sources]
     lengths = model.codec.lengths
     # Nothing in a graph says when an abstract is complete, and a beam would settle for its first sentence.
-    writable: TextModel = Writable(model, min_length=1 if lengths.states_triples else max(1, lengths.short_text))
+    writable: Decodable = Writable(model, min_length=1 if lengths.states_triples else max(1, lengths.short_text))
     sizes = [(source.structure.size,) for source in sources]
     most_graphs = _BATCH_ROWS if search.sample else _BATCH_ROWS // search.beam_size
     for indices in length_buckets(sizes, max_tokens=_BATCH_NODES, max_size=most_graphs):
         members = [sources[index] for index in indices]
         batch = collate(model.codec, members).to(model.device)
         limits = [search.max_length or lengths.limit(source.preprocessed.example) for source in members]
-        with search_autocast(model.device, model.config.precision, width=model.config.dim):
+        with search_autocast(model.device, model.config.precision, width=model.width):
             ids, scores = _search(writable, batch, search, limits, generator)
         for index, limit, texts, values in zip(indices, limits, ids.tolist(), scores.tolist(), strict=True):
             results[index] = [
@@ -103,7 +102,7 @@ def decode(
 
 
 def _search(
-    model: TextModel, batch: Batch, search: Search, limits: list[int], generator: torch.Generator | None
+    model: Decodable, batch: Batch, search: Search, limits: list[int], generator: torch.Generator | None
 ) -> Hypotheses:
     if search.sample or search.beam_size == 1:
         temperature = search.temperature if search.sample else 0.0

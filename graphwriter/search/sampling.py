@@ -1,4 +1,4 @@
-"""Greedy search and sampling over any `TextModel`, a batch at a time."""
+"""Greedy search and sampling over any `Decodable`, a batch at a time."""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from graphwriter.codec.vocabulary import END, PAD, START
 from graphwriter.device import send
 from graphwriter.nn.replay import Replayed
 from graphwriter.search.stopping import drops_rows, is_check
-from graphwriter.text_model import TextModel
+from graphwriter.text_model import Decodable
 
 
 class _Texts(NamedTuple):
@@ -35,7 +35,7 @@ def _draw(log_probs: Tensor, uniform: Tensor) -> Tensor:
     return torch.searchsorted(cumulative, uniform * cumulative[:, -1:] * (1 - 1e-6), right=True)[:, 0]
 
 
-def _extend_texts(model: TextModel, temperature: float, texts: _Texts) -> _Texts:
+def _extend_texts(model: Decodable, temperature: float, texts: _Texts) -> _Texts:
     prediction, state = model.advance(texts.state, texts.last[:, None])
     log_probs = prediction.log_probs[:, 0]
     if temperature:
@@ -49,7 +49,7 @@ def _extend_texts(model: TextModel, temperature: float, texts: _Texts) -> _Texts
 
 @torch.no_grad()
 def continue_texts(
-    model: TextModel,
+    model: Decodable,
     state: Any,
     last: Tensor,
     *,
@@ -82,7 +82,7 @@ def continue_texts(
 
 @torch.no_grad()
 def sample(
-    model: TextModel,
+    model: Decodable,
     batch: Batch,
     *,
     max_length: int,

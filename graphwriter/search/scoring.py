@@ -7,15 +7,14 @@ import torch
 from graphwriter.codec.batch import collate, length_buckets, pad
 from graphwriter.data.example import Example
 from graphwriter.device import search_autocast, send
-from graphwriter.models.copy_model import GraphWriter
-from graphwriter.text_model import chosen_log_probs, shift_right
+from graphwriter.text_model import TextModel, chosen_log_probs, shift_right
 
 _BATCH_TOKENS = 4096
 
 
 @torch.no_grad()
 def score_candidates(
-    model: GraphWriter, graphs: Sequence[Example], texts: Sequence[Sequence[str]]
+    model: TextModel, graphs: Sequence[Example], texts: Sequence[Sequence[str]]
 ) -> list[list[tuple[float, int]]]:
     """The log-probability and the length in ids of each text of each graph."""
     codec, device = model.codec, model.device
@@ -33,7 +32,7 @@ def score_candidates(
             batch = collate(codec, [sources[index] for index in indices]).to(device)
             ids = send(pad([target for index in indices for target in targets[index]]), device)
             rows = torch.arange(len(indices), device=device).repeat_interleave(count)
-            with search_autocast(device, model.config.precision, width=model.config.dim):
+            with search_autocast(device, model.config.precision, width=model.width):
                 prediction, _ = model.advance(model.select(model.start(batch), rows), shift_right(ids))
             totals = chosen_log_probs(prediction.log_probs, ids).sum(1).view(-1, count).tolist()
             for index, own in zip(indices, totals, strict=True):

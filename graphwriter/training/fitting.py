@@ -21,9 +21,11 @@ from graphwriter.english.clauses import is_english
 from graphwriter.errors import DataError
 from graphwriter.metrics.likelihood import perplexity
 from graphwriter.metrics.overlap import overlap, recipe_for
-from graphwriter.models.copy_model import GraphWriter, new_codec
+from graphwriter.models.factory import blank_model, new_codec
 from graphwriter.objectives import Objective
 from graphwriter.search.decoding import Search, decode
+from graphwriter.text_model import TextModel
+from graphwriter.training.callbacks import Callback
 from graphwriter.training.distributed import join_processes
 from graphwriter.training.run import Run, data_digest
 from graphwriter.training.trainer import Trainer, Validator, seed_torch
@@ -51,16 +53,17 @@ def hold_out(examples: Sequence[Example], most: int) -> tuple[list[Example], lis
 
 
 def prepare(
-    examples: Sequence[Example], config: Config, start: GraphWriter | None = None, saved: Codec | None = None
-) -> tuple[GraphWriter, Dataset]:
+    examples: Sequence[Example], config: Config, start: TextModel | None = None, saved: Codec | None = None
+) -> tuple[TextModel, Dataset]:
     """A model for these examples, fresh or grown from `start`, and the examples in its ids or in those of `saved`."""
     config = _resolved(config, examples, start.config if start else None)
     codec = dataclasses.replace(saved or (start.codec if start else new_codec(config)), config=config)
     data = Dataset(examples, codec, grow=saved is None)
-    lengths = codec.lengths.grown([(preprocessed.example, len(tokens)) for preprocessed, tokens in data.texts])
-    model = GraphWriter(dataclasses.replace(data.codec, lengths=lengths))
+    model = blank_model(dataclasses.replace(data.codec, lengths=codec.lengths.grown(data.text_lengths())))
     model.wordings = _wordings(examples, config, start)
-    if start is not None:
+    if start is None:
+        model.load_pretrained()
+    else:
         # The vocabularies of `start` may be shorter. New entries keep their fresh rows.
         weights = model.state_dict()
         for name, tensor in start.state_dict().items():
@@ -89,7 +92,7 @@ def _running_words(examples: Sequence[Example]) -> list[str]:
     return [word for word in words if word.isalpha()]
 
 
-def _wordings(examples: Sequence[Example], config: Config, start: GraphWriter | None) -> list[Entry]:
+def _wordings(examples: Sequence[Example], config: Config, start: TextModel | None) -> list[Entry]:
     """Fine-tuning in the same language keeps the earlier wordings, behind the new ones."""
     if config.check == "off" or not config.learn_wordings:
         return []
@@ -103,7 +106,7 @@ def validator(examples: Sequence[Example], most: int, extra: Validator | None) -
     chosen = random.Random(0).sample(list(examples), min(most, len(examples)))
     recipe = recipe_for(chosen)
 
-    def validate(model: GraphWriter) -> dict[str, float]:
+    def validate(model: TextModel) -> dict[str, float]:
         sources = [model.codec.source(example) for example in chosen]
         found = decode(model, sources, Search(beam_size=1))
         texts = [model.codec.text(source, best.ids) for source, (best,) in zip(sources, found, strict=True)]
@@ -120,12 +123,13 @@ def fit(
     objective: Objective,
     *,
     device: torch.device,
-    start: GraphWriter | None = None,
+    start: TextModel | None = None,
     out: Path | None = None,
     resume: bool = False,
     progress_bar: bool = True,
     monitor: Validator | None = None,
-) -> GraphWriter:
+    callbacks: Sequence[Callback] = (),
+) -> TextModel:
     if not examples:
         raise DataError("there is nothing to train on")
     run = None if out is None else Run(out, config, data_digest(examples, valid))
@@ -151,4 +155,5 @@ def fit(
             run=run,
             processes=processes,
             progress_bar=progress_bar,
+            callbacks=callbacks,
         ).fit()

@@ -17,7 +17,7 @@ from graphwriter.config import Config
 from graphwriter.data.example import Example
 from graphwriter.errors import TrainingError
 from graphwriter.models import checkpoint
-from graphwriter.models.copy_model import GraphWriter
+from graphwriter.text_model import TextModel
 
 RESUME, METRICS = "resume.safetensors", "metrics.jsonl"
 
@@ -112,7 +112,7 @@ class Run:
             raise TrainingError(f"cannot resume {self.folder}: it was started with {'; '.join(changes)}")
         return tensors, metadata
 
-    def save(self, tensors: dict[str, Tensor], progress: Progress, model: GraphWriter | None) -> None:
+    def save(self, tensors: dict[str, Tensor], progress: Progress, model: TextModel | None) -> None:
         """The resume state goes first: it holds the best weights too, so all the rest can be written again."""
         metadata = {"identity": json.dumps(self._identity), "progress": json.dumps(dataclasses.asdict(progress))}
         with self._reporting_disk_errors():

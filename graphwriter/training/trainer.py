@@ -6,9 +6,9 @@ import math
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, pairwise
 from typing import TypeVar
@@ -21,8 +21,9 @@ from graphwriter.codec.batch import Batch
 from graphwriter.codec.dataset import Dataset
 from graphwriter.device import autocast
 from graphwriter.errors import TrainingError
-from graphwriter.models.copy_model import GraphWriter
 from graphwriter.objectives import Objective, Phase
+from graphwriter.text_model import TextModel
+from graphwriter.training.callbacks import Callback
 from graphwriter.training.distributed import DistributedContext
 from graphwriter.training.run import Progress, Run
 
@@ -31,7 +32,7 @@ logger = logging.getLogger("graphwriter")
 _STEPS_BETWEEN_READS = 20
 
 _Loaded = TypeVar("_Loaded")
-Validator = Callable[[GraphWriter], dict[str, float]]
+Validator = Callable[[TextModel], dict[str, float]]
 
 
 class Trainer:
@@ -43,7 +44,7 @@ class Trainer:
 
     def __init__(
         self,
-        generator: GraphWriter,
+        generator: TextModel,
         objective: Objective,
         data: Dataset,
         *,
@@ -51,11 +52,15 @@ class Trainer:
         run: Run | None = None,
         processes: DistributedContext | None = None,
         progress_bar: bool = True,
+        callbacks: Sequence[Callback] = (),
     ) -> None:
         self.generator, self.objective, self.data = generator, objective, data
         self.processes = processes or DistributedContext(generator.device)
         self.validate, self.run, self.progress_bar = validate, run, progress_bar and self.processes.rank == 0
         self.config = generator.config
+        self.callbacks = callbacks if self.processes.rank == 0 else ()
+        # Reading each step's losses makes the host wait for a GPU, so it is done only for those who ask.
+        self._step_callbacks = [each for each in self.callbacks if type(each).on_step is not Callback.on_step]
         shared = {id(part): part for part in (generator.codec, generator.wordings)}
         # `to` joins each copied LSTM's weights again, as cuDNN needs them.
         self.best = copy.deepcopy(generator, shared).to(generator.device).eval()
@@ -66,11 +71,14 @@ class Trainer:
         self._unread: list[tuple[str, Tensor]] = []
         self.progress = Progress()
 
-    def fit(self) -> GraphWriter:
+    def fit(self) -> TextModel:
         if self.run and (saved := self.run.restore()):
             self._restore(*saved)
             self._save()
-        with _deferred_interrupt() as interrupted:
+        with _deferred_interrupt() as interrupted, ExitStack() as ending:
+            for callback in self.callbacks:
+                callback.on_start(self.generator)
+                ending.callback(callback.on_end, self.best)
             while not self.progress.finished:
                 if self._train_epoch(interrupted):
                     self._finish_epoch()
@@ -95,8 +103,13 @@ class Trainer:
                 seed_torch(self._seed(step) * self.processes.size + self.processes.rank, self.generator.device)
                 batch = batch.to(self.generator.device)
                 rate = self._learning_rate(step, self.config.epochs * len(plan))
+                earlier = len(self._unread)
                 for phase in self.objective.phases(self.generator, epoch=progress.epoch, step=step):
                     self.update(phase, batch, rate=rate, weight=weight)
+                for callback in self._step_callbacks:
+                    callback.on_step(
+                        self.generator, step + 1, {name: loss.item() for name, loss in self._unread[earlier:]}
+                    )
                 progress.step += 1
                 bar.update()
                 is_read = progress.step % _STEPS_BETWEEN_READS == 0
@@ -131,7 +144,7 @@ class Trainer:
             # cuDNN differentiates an LSTM only in training mode. Ours have no dropout of their own.
             for layer in phase.module.modules():
                 layer.training |= isinstance(layer, nn.RNNBase)
-        with autocast(self.generator.device, self.config.precision, width=self.config.dim):
+        with autocast(self.generator.device, self.config.precision, width=self.generator.width):
             loss = self.processes.loss(phase.module, lambda: weight * phase.loss(batch))
         parameters = [parameter for parameter in phase.module.parameters() if parameter.requires_grad]
         loss.backward(inputs=parameters)
@@ -185,7 +198,9 @@ class Trainer:
         # BLEU is noisy on few texts, so a run also goes on while its perplexity falls.
         likeliest = min(stage, key=lambda earlier: earlier.get("valid_perplexity", 0.0))
         stalled = 0 < config.patience <= record["epoch"] - max(best["epoch"], likeliest["epoch"])
-        self.progress = Progress(history=history, finished=stalled or len(history) == config.epochs)
+        answers = [callback.on_epoch(self.generator.eval(), dict(record)) for callback in self.callbacks]
+        stopped = self.processes.any(any(answer is True for answer in answers))
+        self.progress = Progress(history=history, finished=stalled or stopped or len(history) == config.epochs)
 
     def _save(self) -> None:
         if self.run is None or self.processes.rank:

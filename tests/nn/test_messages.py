@@ -4,7 +4,7 @@ import torch
 
 import graphwriter as gw
 from graphwriter.codec.graph import EdgeRole, build_structure, join_structures
-from graphwriter.encoders.graph import GATLayer, GCNLayer, GraphTransformerLayer
+from graphwriter.encoders.graph import GATLayer, GCNLayer, GraphTransformerLayer, RGCNLayer
 from graphwriter.nn.messages import DGLEdges, TorchEdges
 
 CPU = torch.device("cpu")
@@ -62,6 +62,16 @@ def test_gcn_equals_dgl(graph, route):
     ours, theirs, states = GCNLayer(12), dgl.nn.GraphConv(12, 12), torch.randn(graph.num_nodes(), 12)
     theirs.load_state_dict({"weight": ours.project.weight.T, "bias": ours.project.bias})
     torch.testing.assert_close(ours(route(graph, CPU), states), theirs(graph, states))
+
+
+@routes
+def test_rgcn_equals_dgl(graph, route):
+    roles, states = graph.edata["role"], torch.randn(graph.num_nodes(), 12)
+    ours, theirs = RGCNLayer(12), dgl.nn.RelGraphConv(12, 12, len(EdgeRole), self_loop=False)
+    theirs.load_state_dict({"linear_r.W": ours.project.weight.T.reshape(-1, 12, 12), "h_bias": ours.project.bias})
+    receivers = graph.edges()[1]
+    alike = ((receivers[:, None] == receivers) & (roles[:, None] == roles)).sum(1, keepdim=True)
+    torch.testing.assert_close(ours(route(graph, CPU), states), theirs(graph, states, roles, 1 / alike))
 
 
 @pytest.mark.parametrize("seed", range(3))
