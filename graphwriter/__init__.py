@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from graphwriter.api import train as train
     from graphwriter.config import Config as Config
     from graphwriter.data.example import Example as Example
+    from graphwriter.data.objects import as_example as as_example
     from graphwriter.data.objects import to_networkx as to_networkx
     from graphwriter.data.readers import read as read
     from graphwriter.errors import GraphWriterError as GraphWriterError
@@ -39,6 +40,7 @@ _HOMES = {
     "Example": "data.example",
     "GraphWriterError": "errors",
     "Writer": "writer",
+    "as_example": "data.objects",
     "read": "data.readers",
     "score_texts": "metrics.report",
     "to_networkx": "data.objects",

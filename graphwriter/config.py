@@ -233,15 +233,16 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
     # See et al. weigh coverage by 1, but only once a model is trained. From the start, it spoils attention.
     "pointer-generator": _SEQ2SEQ | {"copy": "words", "coverage_weight": 0.1},
     "neural-wikipedian": _SEQ2SEQ | {"encoder": "feed-forward"},
-    "pretrained": _FIXED_IF_PRETRAINED
-    | {"pretrained": "google-t5/t5-small", "epochs": 3, "learning_rate": 8e-4, "valid_graphs": 200}
-    | {"dropout": 0.0, "label_smoothing": 0.0, "weight_decay": 0.0, "length_penalty": 1.0},
 }
+_PRETRAINED = _FIXED_IF_PRETRAINED | {"epochs": 3, "learning_rate": 8e-4, "valid_graphs": 200, "length_penalty": 1.0}
+_PRETRAINED |= {"dropout": 0.0, "label_smoothing": 0.0, "weight_decay": 0.0}
 
 
 def preset_config(preset: str | None = None, **settings: Any) -> Config:
-    """With no preset, `pretrained` if the settings name a pretrained model, and else `default`."""
-    preset = preset or ("pretrained" if settings.get("pretrained") else "default")
+    """A pretrained model has defaults of its own, and takes no preset."""
+    preset = preset or "default"
     if preset not in PRESETS:
         raise unknown_name("preset", preset, PRESETS)
-    return Config().replace(**{**PRESETS[preset], **settings})
+    if settings.get("pretrained") and preset != "default":
+        raise ConfigError(f"the preset {preset} is a network of its own, and cannot be combined with pretrained=")
+    return Config().replace(**{**(_PRETRAINED if settings.get("pretrained") else PRESETS[preset]), **settings})

@@ -11,7 +11,7 @@ from graphwriter.config import PRESETS
 from graphwriter.objectives import OBJECTIVES, likelihood_loss
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-VARIANTS = [{"preset": preset} for preset in PRESETS if preset != "pretrained"]
+VARIANTS = [{"preset": preset} for preset in PRESETS]
 VARIANTS += [{"pretrained": "t5"}, {"pretrained": "bart", "encoder": "gat"}, {"label_embeddings": "bert"}]
 VARIANTS += [
     {"encoder": "gat"},

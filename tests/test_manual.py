@@ -22,8 +22,11 @@ def scratch_checkout(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("script", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.name)
-def test_example(script, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", [str(script)])
+def test_example(script, monkeypatch, capsys, request):
+    arguments = []
+    if script.stem == "compare_adapters":  # By default it downloads a model and a corpus.
+        arguments = [str(request.getfixturevalue("backbones")["t5"]), *["datasets/sample/test.jsonl"] * 2, "8"]
+    monkeypatch.setattr(sys, "argv", [str(script), *arguments])
     runpy.run_path(str(script), run_name="__main__")
     assert capsys.readouterr().out.strip()
 

@@ -78,7 +78,7 @@ def test_a_node_is_the_mean_of_its_positions(backbones, few):
 def test_it_learns_to_copy_and_its_folder_is_whole(backbones, family, examples, tmp_path, monkeypatch):
     source = shutil.copytree(backbones[family], tmp_path / "source")
     single = [example for example in examples if len(example.triples) == 1]
-    writer = gw.train(single, pretrained=source, out=tmp_path / "run", epochs=25, learning_rate=5e-3, **QUICK)
+    writer = gw.train(single, pretrained=source, out=tmp_path / "run", epochs=15, learning_rate=5e-3, **QUICK)
     graph = [single[0].triples[0]._replace(subject="Łucja Øverås"), single[1].triples[0]]
     texts = [writer.generate(graph[:1], raw=True), writer.generate(graph)]
     assert all("Łucja Øverås" in text for text in texts)
