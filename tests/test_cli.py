@@ -72,6 +72,17 @@ def test_output_before_a_bad_record_is_kept(run, tmp_path):
     assert status == 1 and len(out.splitlines()) == 2 and "graphs.jsonl, line 3" in err
 
 
+def test_per_entity_prints_a_json_line_for_each_subject(run, tmp_path):
+    (tmp_path / "nodes.csv").write_text("id,called\n1,Zoë\n2,Köln\n3,Germany", encoding="cp1252")
+    (tmp_path / "edges.csv").write_text('x,"how, exactly",y\n1,birthPlace,2\n2,country,3')
+    words = ["generate", tmp_path / "edges.csv", "--nodes", tmp_path / "nodes.csv", "--name-column", "called"]
+    words += ["--columns", "subject=x,predicate=how, exactly,object=y", "--encoding", "cp1252", "--per-entity"]
+    first, second = map(json.loads, run(*words)[1].splitlines())
+    assert first == {"entity": "Zoë", "text": "Zoë was born in Köln."} and second["entity"] == "Köln"
+    record = json.loads(run(*words, "--json", "--entity", "Köln")[1])
+    assert record["entity"] == "Köln" and record["sentences"][0]["triples"] == [["Köln", "country", "Germany"]]
+
+
 def test_inspect(run, sample):
     out = run("inspect", sample / "train.jsonl")[1]
     assert "entities found in the references: 100.0%" in out and "target, with [copies]" in out
@@ -82,6 +93,8 @@ def test_inspect(run, sample):
     [
         ("generate empty.jsonl", "empty.jsonl"),
         ("generate absent.jsonl", "absent.jsonl"),
+        ("generate good.jsonl --columns x", "KEY=VALUE"),
+        ("generate good.jsonl --entity Nobody", "no entity 'Nobody'"),
         ("generate good.jsonl --model nowhere", "no model at nowhere"),
         ("generate good.jsonl --beam-sise 2", "--beam-sise"),
         ("generate good.jsonl --beam-size 0", "beam size"),

@@ -6,6 +6,7 @@ Nothing heavy is imported until the arguments are parsed, so help and usage erro
 import argparse
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -51,6 +52,11 @@ def _setting(text: str) -> tuple[str, str]:
     return name.strip().replace("-", "_"), value.strip()
 
 
+def _columns(text: str) -> dict[str, str]:
+    """A comma that no role follows is part of a column's name."""
+    return dict(map(_setting, re.split(r",(?=\s*[\w-]+\s*=)", text)))
+
+
 def make_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="graphwriter", description="Turn knowledge-graph triples into text.")
     parser.add_argument("--version", action="version", version=__version__)
@@ -61,10 +67,21 @@ def make_parser() -> argparse.ArgumentParser:
         subparser.add_argument("data", metavar="DATA", help="a file, a folder, a corpus such as webnlg2017:test, or -")
         reading = subparser.add_argument_group("reading")
         reading.add_argument("--format", help="if the file's name and content do not show it")
+        reading.add_argument("--encoding", help="such as cp1252; default: UTF-8, or UTF-16 if the file is marked so")
+        reading.add_argument(
+            "--columns", type=_columns, metavar="ROLE=NAME,...", help="such as subject=x,predicate=rel,object=y"
+        )
+        reading.add_argument(
+            "--name-column", metavar="NAME", help="the column that names each row's entity, or each node"
+        )
+        reading.add_argument(
+            "--nodes", action="append", metavar="FILE", help="a table of the nodes that DATA's edges join"
+        )
+        reading.add_argument("--labels", metavar="FILE", help="names for identifiers")
         reading.add_argument("--language", help="of RDF labels and WebNLG texts")
-        reading.add_argument("--entity", help="the RDF entity to describe")
-        reading.add_argument("--labels", metavar="FILE", help="names for RDF identifiers")
-        reading.add_argument("--keep-all", action="store_true", help="keep RDF bookkeeping and bare identifiers")
+        reading.add_argument("--entity", help="the one entity to describe")
+        reading.add_argument("--per-entity", action="store_true", help="one graph for each subject")
+        reading.add_argument("--keep-all", action="store_true", help="keep bookkeeping and bare identifiers")
         return subparser
 
     train = command("train", "Train a model.")

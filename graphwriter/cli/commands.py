@@ -2,19 +2,24 @@
 
 import itertools
 import json
+import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
+
+from tqdm import tqdm
 
 import graphwriter as gw
 from graphwriter.config import preset_config
 from graphwriter.data.corpora import validation_split
+from graphwriter.data.example import Example
 from graphwriter.data.readers import read, stream
 from graphwriter.english.labels import predicate_words
 from graphwriter.errors import ConfigError, DataError
 
-_READING = ("format", "language", "entity", "labels", "keep_all")
+_TABLES = ("columns", "name_column", "nodes")
+_READING = (*_TABLES, "format", "encoding", "labels", "language", "entity", "per_entity", "keep_all")
 _WORDING = ("phrases", "builtin_wordings", "date_format")
 _SEARCH = (*_WORDING, "raw", "max_facts", "beam_size", "length_penalty", "sample", "temperature", "seed")
 _WIDEST_COLUMN = 40
@@ -40,9 +45,18 @@ def train(arguments: Namespace) -> None:
 
 def generate(arguments: Namespace) -> None:
     writer = gw.load(arguments.model, device=arguments.device)
-    examples = stream(arguments.data, **_given(arguments, _READING))
-    for description in writer.stream(examples, **_given(arguments, _SEARCH)):
-        line = json.dumps(description.to_json(), ensure_ascii=False) if arguments.json else description.text
+    reading = _given(arguments, _READING)
+    # A graph is in memory before it is split, so its parts can be counted for the progress bar.
+    examples: Iterable[Example] = (read if arguments.per_entity else stream)(arguments.data, **reading)
+    descriptions = writer.stream(examples, **_given(arguments, _SEARCH))
+    entities = [example.id for example in examples] if arguments.per_entity else []
+    # On a terminal the texts themselves show the progress, and a bar would be drawn among them.
+    is_hidden = sys.stdout.isatty() or not (sys.stderr.isatty() or arguments.per_entity)
+    bar = tqdm(descriptions, total=len(entities) or None, unit=" texts", delay=2, mininterval=1, disable=is_hidden)
+    for number, description in enumerate(bar):
+        record = description.to_json() if arguments.json else {"text": description.text}
+        record = {"entity": entities[number], **record} if entities else record
+        line = json.dumps(record, ensure_ascii=False) if arguments.json or entities else description.text
         print(" ".join(filter(None, line.splitlines())), flush=True)
 
 

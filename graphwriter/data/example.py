@@ -30,6 +30,7 @@ class Example:
         names: The name of each entity whose string only tells it from a namesake: "Paris (2)" is named "Paris".
         values: The typed object of each triple whose source gives a type. Other objects are read from their strings.
         periods: When a triple holds, if its source says. It may hold more than once.
+        node_ids: The string of each entity by its id, where the source gives nodes ids.
     """
 
     triples: tuple[Triple, ...] = ()
@@ -45,6 +46,7 @@ class Example:
     names: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     values: Mapping[Triple, TypedValue] = field(default_factory=dict, compare=False, repr=False)
     periods: Mapping[Triple, tuple[Period, ...]] = field(default_factory=dict, compare=False, repr=False)
+    node_ids: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         triples = tuple(dict.fromkeys([each if type(each) is Triple else Triple(*each) for each in self.triples]))

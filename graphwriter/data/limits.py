@@ -8,6 +8,8 @@ from graphwriter.errors import DataError
 
 MAX_LABEL_CHARACTERS = 2_000
 MAX_NESTING = 64
+MAX_UNPACKED_BYTES = 500_000_000
+MAX_CELLS = 20_000_000
 MAX_TRAINING_TRIPLES = 200
 MAX_TRAINING_ENTITIES = 250
 MAX_REFERENCE_CHARACTERS = 5_000
@@ -20,6 +22,13 @@ def check_label(label: str, origin: str) -> None:
             f"{origin}: {label[:40]!r}... has {len(label):,} characters; "
             f"the limit for a name, predicate or title is {MAX_LABEL_CHARACTERS:,}"
         )
+
+
+def too_large(origin: str) -> DataError:
+    return DataError(
+        f"{origin}: unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, which is the limit. "
+        "A plain file, such as CSV, has none"
+    )
 
 
 def too_deep(origin: str) -> DataError:

@@ -1,19 +1,27 @@
 """Examples from Python objects, and back to networkx."""
 
+import dataclasses
 import itertools
 import os
 import reprlib
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.readers import rows, stream
 from graphwriter.data.readers.base import ReadOptions
+from graphwriter.data.readers.graph import Node
 from graphwriter.data.readers.native import native_example
+from graphwriter.data.readers.nodes import fact_columns, name_columns, properties, row_name
 from graphwriter.data.readers.rdf.description import describe
 from graphwriter.data.readers.rdf.parsing import statements_of
-from graphwriter.data.validation import as_label, is_scalar, is_triple, make_example
+from graphwriter.data.readers.roles import NAMES, positions, triple_columns
+from graphwriter.data.readers.selection import without_reverse_edges
+from graphwriter.data.readers.table import WORDS, Table, columns_of, frame_table, records_table
+from graphwriter.data.readers.webnlg import is_webnlg_row
+from graphwriter.data.validation import as_label, as_text, is_scalar, is_triple, make_example
 from graphwriter.errors import DataError
 
 if TYPE_CHECKING:
@@ -35,15 +43,21 @@ def as_example(graph: Any) -> Example:
 
 def as_examples(data: Any) -> Iterator[Example]:
     """Many graphs, lazily: a source that `stream` takes, a frame with graph ids, or an iterable of graphs."""
-    options = ReadOptions()
-    if isinstance(data, str | os.PathLike):
-        yield from stream(data)
-    elif is_scalar(data) or isinstance(data, Mapping) or _library(data):
+    yield from stream(data)
+
+
+def examples_of(data: Any, options: ReadOptions) -> Iterator[Example]:
+    """The graphs that a Python object holds."""
+    if is_scalar(data) or isinstance(data, Mapping) or _library(data):
         yield from _graphs(data, "the graph", options)
     else:
         items = iter(data)
         first = list(itertools.islice(items, 1))
-        if first and (_is_one_triple(first[0]) or isinstance(first[0], str)):
+        if first and (
+            _is_one_triple(first[0])
+            or isinstance(first[0], str)
+            or (options.is_for_tables and isinstance(first[0], Mapping))
+        ):
             yield from _graphs(data if isinstance(data, Set) else [*first, *items], "the graph", options)
         else:
             for number, graph in enumerate(itertools.chain(first, items), 1):
@@ -83,7 +97,13 @@ def _one_graph(graph: Any, origin: str, options: ReadOptions) -> Example:
     return examples[0]
 
 
-def _graphs(graph: Any, origin: str, options: ReadOptions) -> Iterable[Example]:
+def _graphs(graph: Any, origin: str, options: ReadOptions) -> list[Example]:
+    examples = [without_reverse_edges(example, options) for example in _convert(graph, origin, options)]
+    options.report(origin)
+    return examples
+
+
+def _convert(graph: Any, origin: str, options: ReadOptions) -> Iterable[Example]:
     """Rows can have graph ids; everything else is one graph."""
     if isinstance(graph, Example):
         return [make_example(**{**vars(graph), "origin": graph.origin or origin})]
@@ -91,67 +111,108 @@ def _graphs(graph: Any, origin: str, options: ReadOptions) -> Iterable[Example]:
     if library == "pandas":
         return _from_frame(graph, origin, options)
     if library == "networkx":
-        return [_from_networkx(graph, origin)]
+        return [_from_networkx(graph, origin, options)]
     if library == "rdflib":
         return [describe(statements_of(graph), origin, options)]
     if library == "dgl":
-        return [_from_dgl(graph, origin)]
+        return [_from_dgl(graph, origin, options)]
     if isinstance(graph, Mapping) and not rows.is_row(graph):
         return [native_example(graph, origin, options)]
     if is_scalar(graph):
         hint = ". To read a file or a corpus, use read()" if isinstance(graph, str | os.PathLike) else ""
         raise DataError(f"{origin}: expected triples or a graph, not {reprlib.repr(graph)}{hint}")
     triples = [graph] if _is_one_triple(graph) else list(graph)
-    if triples and rows.is_row(triples[0]):
+    if triples and (rows.is_row(triples[0]) or options.is_for_tables):
         numbered = ((f"{origin}, triple {n}", row) for n, row in enumerate(triples, 1))
-        return rows.examples_from_records(numbered, origin, options)
+        return rows.examples_from_table(rows.table_of_records(numbered, origin, options), options)
     # A set's order changes from run to run, and the text would change with it.
     return [make_example(origin, sorted(triples, key=str) if isinstance(graph, Set) else triples)]
 
 
-def _from_frame(frame: Any, origin: str, options: ReadOptions) -> Iterator[Example]:
-    if any(name is not None for name in frame.index.names):
-        frame = frame.reset_index(allow_duplicates=True)
-    header = list(frame.columns)
-    if len(header) == 3 and not rows.names_a_triple(header):
-        known = rows.column_roles(header)
-        if all(Triple._fields[column] == role for role, column in known.items()):
-            header = list(Triple._fields)
-    # Column by column, so that a column of whole numbers is not turned into floats by its neighbours.
-    columns = [
-        [None if missing else value for value, missing in zip(column.array, column.isna(), strict=True)]
-        for _, column in frame.items()
-    ]
-    numbered = ((f"{origin}, row {n}", row) for n, row in enumerate(zip(*columns, strict=True), 1))
-    return rows.examples_from_rows(header, numbered, origin, options)
+def _from_frame(frame: Any, origin: str, options: ReadOptions) -> Iterable[Example]:
+    table = frame_table(origin, frame)
+    labels = [column.label for column in table.header]
+    if is_webnlg_row(dict.fromkeys(labels)) and not triple_columns(tuple(table.header)):
+        return [native_example(dict(zip(labels, cells, strict=True)), place, options) for place, cells in table.rows]
+    if len(labels) == 3 and not options.is_for_tables and _is_in_order(table):
+        table.header = columns_of(Triple._fields)
+    return rows.examples_from_table(table, options)
 
 
-def _from_networkx(graph: Any, origin: str) -> Example:
+def _is_in_order(table: Table) -> bool:
+    """Whether three columns that no family names can be taken for subject, predicate and object."""
+    header = table.header
+    if triple_columns(tuple(header)):
+        return False
+    predicates = table.texts(1)
+    is_labelled = header[1].key in NAMES["predicate"] and header[1].key not in WORDS["vague predicate"]
+    if positions(header, WORDS["name"]) and not is_labelled:
+        return False
+    is_misplaced = any(n != place for place, role in enumerate(Triple._fields) for n in positions(header, NAMES[role]))
+    # Under `city,country,population` or `city,population,area` the middle column holds values.
+    are_values = (
+        header[1].key in WORDS["heading"] and not is_labelled and not any(text[0].islower() for text in predicates)
+    )
+    are_numbers = not header[1].key.isdigit() and not is_labelled and all(text[0].isdigit() for text in predicates)
+    return not (is_misplaced or are_values or are_numbers)
+
+
+def _from_networkx(graph: Any, origin: str, options: ReadOptions) -> Example:
     if not graph.is_directed() and graph.number_of_edges():
         raise DataError(
             f"{origin}: an undirected graph does not say which end of an edge is the subject. "
             "Build a networkx.DiGraph or MultiDiGraph"
         )
-    names = {
-        node: as_label(data.get("name", data.get("label", node)), "name of a node", origin)
-        for node, data in graph.nodes(data=True)
-    }
-    triples = []
+    ids = {node: f"node:{n}" for n, node in enumerate(graph)}
+    nodes = dict(zip(ids.values(), _networkx_nodes(graph, origin, options), strict=True))
+    edges = []
     for subject, object_, *key, data in graph.edges(data=True, **({"keys": True} if graph.is_multigraph() else {})):
-        column = rows.column_roles(list(data)).get("predicate")
-        if column is None and not (key and isinstance(key[0], str)):
+        place, own = f"{origin}, edge {subject!r} -> {object_!r}", dict(data)
+        chosen = options.columns.get("predicate")
+        column = _predicate_attribute(tuple(own)) if chosen is None else chosen
+        if column not in own and not (key and isinstance(key[0], str)):
             raise DataError(f"{origin}: the edge {subject!r} -> {object_!r} has no 'predicate' attribute")
-        triples.append((names[subject], key[0] if column is None else list(data.values())[column], names[object_]))
-    record = {key: graph.graph.get(key) for key in ("id", "title", "text", "references")}
-    types = {names[node]: kind for node, kind in graph.nodes(data="type")}
-    record |= {"triples": triples, "entities": list(names.values()), "types": types}
-    return native_example(record, origin, ReadOptions())
+        predicate = own.pop(column) if column in own else key[0]
+        edges.append((place, {"_start": ids[subject], "_type": predicate, "_end": ids[object_], **own}))
+    roles = {**options.columns, "subject": "_start", "predicate": "_type", "object": "_end"}
+    table = rows.TripleRows(
+        records_table(origin, edges), dataclasses.replace(options, columns=roles), is_one_graph=True
+    )
+    about = {key: graph.graph.get(key) for key in ("id", "title", "text", "references")}
+    heading = native_example(about | {"entities": [node.name for node in nodes.values()][:1]}, origin, options)
+    example = table.with_nodes(nodes) if nodes else heading
+    keys = {str(node): example.node_ids[identifier] for node, identifier in ids.items()}
+    return dataclasses.replace(
+        example, id=heading.id, title=heading.title, references=heading.references, node_ids=keys
+    )
 
 
-def _from_dgl(graph: Any, origin: str) -> Example:
+@lru_cache(maxsize=1 << 8)
+def _predicate_attribute(attributes: tuple[Any, ...]) -> Any:
+    return next((attributes[n] for n in positions(columns_of(attributes), NAMES["predicate"])), None)
+
+
+def _networkx_nodes(graph: Any, origin: str, options: ReadOptions) -> Iterator[Node]:
+    table = records_table(origin, [(f"{origin}, node {node!r}", data) for node, data in graph.nodes(data=True)])
+    labels = [column.label for column in table.header]
+    chosen = name_columns(table.header, options.name_column) if options.name_column else []
+    if options.name_column and not chosen:
+        raise DataError(f"{origin}: no node has the attribute {options.name_column!r}")
+    columns = fact_columns(
+        table, [*chosen, *(n for n, label in enumerate(labels) if label in ("name", "type"))], options, of_nodes=True
+    )
+    for (node, data), (place, cells) in zip(graph.nodes(data=True), table.rows, strict=True):
+        name = row_name(cells, chosen, place) or as_label(
+            data.get("name", data.get("label", node)), "name of a node", origin
+        )
+        own = [each for each in properties(table.header, cells, columns, place, options) if each[:2] != ("label", name)]
+        yield Node(name, as_text(data.get("type"), "type", place), own)
+
+
+def _from_dgl(graph: Any, origin: str, options: ReadOptions) -> Example:
     given = getattr(graph, "entity_names", None)
     by_type = given if isinstance(given, Mapping) else {graph.ntypes[0]: given}
-    names: dict[str, list[str]] = {}
+    nodes = {}
     for kind in graph.ntypes:
         listed = by_type.get(kind)
         if listed is None or len(listed) != graph.num_nodes(kind):
@@ -159,16 +220,17 @@ def _from_dgl(graph: Any, origin: str) -> Example:
                 f"{origin}: a DGL graph holds only numbers. Set graph.entity_names to a list with a name "
                 f"for each of its {graph.num_nodes(kind)} nodes, or to a dict of such lists by node type"
             )
-        names[kind] = [as_label(name, "name of a node", origin) for name in listed]
-    triples = []
+        # "_N" and "_E" are DGL's names for nodes and edges that have no type.
+        for n, name in enumerate(listed):
+            nodes[f"{kind}:{n}"] = Node(as_label(name, "name of a node", origin), "" if kind == "_N" else kind)
+    edges = []
     for relation in graph.canonical_etypes:
         subjects, objects = (ends.tolist() for ends in graph.edges(etype=relation))
         for s, predicate, o in zip(subjects, _dgl_predicates(graph, relation, origin), objects, strict=True):
-            triples.append((names[relation[0]][s], predicate, names[relation[2]][o]))
-    entities = [name for listed in names.values() for name in listed]
-    # "_N" and "_E" are DGL's names for nodes and edges that have no type.
-    types = {name: kind for kind, listed in names.items() for name in listed if kind != "_N"}
-    return make_example(origin, triples, entities=entities, types=types)
+            edges.append((origin, (f"{relation[0]}:{s}", predicate, f"{relation[2]}:{o}")))
+    return rows.TripleRows(Table(origin, columns_of(Triple._fields), edges), options, is_one_graph=True).with_nodes(
+        nodes
+    )
 
 
 def _dgl_predicates(graph: Any, relation: tuple[str, str, str], origin: str) -> Sequence[str]:

@@ -9,7 +9,7 @@ from itertools import islice, repeat
 from typing import Any
 
 from graphwriter.data.example import Example, Triple
-from graphwriter.data.limits import check_label
+from graphwriter.data.limits import MAX_LABEL_CHARACTERS, check_label
 from graphwriter.data.typed import Period, TypedValue
 from graphwriter.errors import DataError
 
@@ -71,6 +71,16 @@ def as_labels(values: Collection[Any], roles: Iterable[str], origin: str) -> lis
     return labels
 
 
+def _is_clean(triple: Triple) -> bool:
+    """Whether a triple can be kept as it is. A large graph is then checked again without being copied."""
+    for part in triple:
+        if not (type(part) is str and 0 < len(part) <= MAX_LABEL_CHARACTERS and part.isprintable()):
+            return False
+        if part[0] == " " or part[-1] == " ":
+            return False
+    return True
+
+
 def as_list(value: Any, role: str, origin: str) -> list[Any]:
     if value is None or type(value) is list:
         return value or []
@@ -80,6 +90,8 @@ def as_list(value: Any, role: str, origin: str) -> list[Any]:
 
 
 def as_triple(value: Any, origin: str) -> Triple:
+    if type(value) is Triple and _is_clean(value):
+        return value
     is_ordered = isinstance(value, list | tuple) or not (is_scalar(value) or isinstance(value, Mapping | Set))
     parts = list(value) if is_ordered else []
     if len(parts) != 3:
@@ -102,6 +114,7 @@ def make_example(
     names: Mapping[str, str] | None = None,
     values: Mapping[Triple, TypedValue] | None = None,
     periods: Mapping[Triple, tuple[Period, ...]] | None = None,
+    node_ids: Mapping[str, str] | None = None,
 ) -> Example:
     """Check and trim every value. Blank references and types count as absent."""
     kinds = {}
@@ -122,6 +135,7 @@ def make_example(
         names=names or {},
         values={as_triple(triple, origin): value for triple, value in (values or {}).items()},
         periods={as_triple(triple, origin): own for triple, own in (periods or {}).items()},
+        node_ids=node_ids or {},
     )
     check_label(max([example.title or "", *kinds.values()], key=len), origin)
     if not example.entities and not example.title:

@@ -45,6 +45,9 @@ def test_a_name_is_looked_up_under_the_data_folder(tmp_path, monkeypatch):
     (tmp_path / "webnlg2017" / "dev").mkdir(parents=True)
     shutil.copy(DATASETS / "sample" / "webnlg.xml", tmp_path / "webnlg2017" / "dev")
     assert [example.benchmark for example in read("webnlg2017:val")] == ["webnlg2017"] * 4
+    assert {example.id for example in read("webnlg2017:val", entity="Quillhaven Airport")} == {"Quillhaven Airport"}
+    with pytest.raises(DataError, match="no file in this folder ends in .psv"):
+        read("webnlg2017:val", format="pipe")
 
 
 def test_a_corpus_fetched_by_hand_and_its_film_filter(tmp_path, monkeypatch):

@@ -1,5 +1,7 @@
+import gzip
 import io
 import json
+import os
 import random
 import subprocess
 import sys
@@ -10,7 +12,7 @@ import pytest
 
 from graphwriter.data import limits
 from graphwriter.data.example import Example
-from graphwriter.data.readers import file_format, formats, read, stream
+from graphwriter.data.readers import base, file_format, formats, read, stream
 from graphwriter.errors import ConfigError, DataError
 
 SAMPLE = Path(__file__).parents[2] / "datasets" / "sample"
@@ -36,6 +38,7 @@ def read_text(folder, text, name="data.jsonl", **options):
         json.dumps([TRIPLES]),
         json.dumps(ROWS),
         json.dumps({"triples": ROWS}),
+        json.dumps({"triples": [" | ".join(triple) for triple in TRIPLES]}),
         "\n".join(map(json.dumps, TRIPLES)),
         "\n".join(map(json.dumps, ROWS)),
     ],
@@ -121,10 +124,17 @@ def test_sources_that_cannot_be_read(tmp_path):
 
 
 def test_standard_input_is_read_no_further_than_needed(monkeypatch):
-    lines = iter([LINE.encode()] * 3)
-    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=lines))
-    assert next(stream("-")) == Example(TRIPLES)
-    assert len(list(lines)) == 2
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as pipe, os.fdopen(writing, "wb", buffering=0) as producer:
+        producer.write(LINE.encode())
+        os.set_blocking(reading, False)
+        monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=pipe))
+        examples = stream("-")
+        for _ in range(2):
+            assert next(examples) == Example(TRIPLES)
+            producer.write(LINE.encode())
+        examples.close()
+        assert not pipe.closed
 
 
 @pytest.mark.parametrize("name", ["test.jsonl", "train.csv", "webnlg.xml", "agenda.json", "entity.ttl"])
@@ -183,3 +193,85 @@ def test_reading_imports_no_heavy_library():
     heavy = {"torch", "dgl", "rdflib", "pandas", "networkx", "requests"}
     code = f"import sys, graphwriter.data.objects; print(sorted({heavy!r} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("name", ["test.jsonl", "train.csv", "webnlg.xml", "agenda.json", "entity.ttl"])
+def test_every_format_can_be_gzipped_or_in_another_encoding(tmp_path, name):
+    text = (SAMPLE / name).read_text(encoding="utf-8")
+    expected = read(SAMPLE / name)
+    assert read_text(tmp_path, gzip.compress(text.encode()), f"{name}.GZ") == expected
+    assert read(tmp_path) == expected
+    assert read_text(tmp_path, gzip.compress(text.encode("utf-16")), f"{name}.gz") == expected
+    assert read_text(tmp_path, ("\ufeff" + text).encode("utf-16-be"), name) == expected
+    assert read_text(tmp_path, text.encode("gb18030"), name, encoding="gb18030") == expected
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual", "option"),
+    [
+        ("ISO-8859-1", "latin-1", None),
+        ("UTF-16", "utf-16", None),
+        ("UTF-16", "utf-8", None),
+        ("UTF-8", "cp1252", "cp1252"),
+    ],
+)
+def test_xml_reaches_its_parser_as_utf8(tmp_path, declared, actual, option):
+    entry = "<entry><modifiedtripleset><mtriple>Köln | in | NRW</mtriple></modifiedtripleset></entry>"
+    data = f'<?xml version="1.0" encoding="{declared}"?>{entry}'.encode(actual)
+    assert read_text(tmp_path, data, "a.xml", encoding=option)[0].entities == ("Köln", "NRW")
+
+
+def test_bytes_that_cannot_be_read(tmp_path, monkeypatch):
+    for data, options, message in [
+        ("a,b,c\nKöln,in,NRW".encode("cp1252"), {}, "line 2: not UTF-8.*--encoding"),
+        ("a,b,c".encode("utf-16")[:-1], {}, "not UTF-16"),
+        (b"a,b,c", {"encoding": "klingon"}, "unknown encoding"),
+        (gzip.compress(b"a,b,c")[:-9], {}, "damaged gzip"),
+    ]:
+        with pytest.raises(DataError, match=message):
+            read_text(tmp_path, data, "a.csv", **options)
+    monkeypatch.setattr(base, "MAX_UNPACKED_BYTES", 100)
+    with pytest.raises(DataError, match="unpacks to more than"):
+        read_text(tmp_path, gzip.compress(b"a,b,c\n" * 10) * 2, "a.csv.gz")
+
+
+def test_reverse_edges_are_stated_once_and_forwards(tmp_path, caplog):
+    triples = [["A", "worksAt", "B"], ["B", "rev_worksAt", "A"], ["B", "rev_worksAt", "C"], ["B", "rev_share", "5"]]
+    [example] = read_text(tmp_path, json.dumps({"triples": triples}))
+    assert set(example.triples) == {("A", "worksAt", "B"), ("C", "worksAt", "B"), ("B", "rev_share", "5")}
+    assert "reverse edges: 1" in caplog.text
+
+
+def test_a_triple_object_inside_a_graph_can_be_negated(tmp_path):
+    [example] = read_text(tmp_path, json.dumps({"triples": [ROWS[0] | {"negated": True}, ROWS[1]]}))
+    assert example.triples == (("Ada", "not born in", "London"), TRIPLES[1])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_per_entity_and_entity_agree_with_filtering(tmp_path, seed):
+    generator = random.Random(seed)
+    triples = list(dict.fromkeys(tuple(generator.choice(own) for own in ("ABC", "pq", "ABCD")) for _ in range(15)))
+    text = "id,subject,predicate,object\n" + "".join(f"{n},{s},{p},{o}\n" for n, (s, p, o) in enumerate(triples))
+    parts = read_text(tmp_path, text, "a.csv", per_entity=True)
+    assert [part.id for part in parts] == list(dict.fromkeys(s for s, _, _ in triples))
+    for part in parts:
+        assert list(part.triples) == [triple for triple in triples if triple[0] == part.id]
+        [about] = read(tmp_path / "a.csv", entity=part.id.lower())
+        assert set(about.triples) == {triple for triple in triples if part.id in triple}
+        assert read(tmp_path / "a.csv", entity=part.id, per_entity=True) == [part]
+
+
+def test_an_entity_is_found_in_any_graph_of_any_file(tmp_path):
+    (tmp_path / "a.csv").write_text("Bo,knows,Cy")
+    (tmp_path / "b.jsonl").write_text('{"triples": [["Di", "knows", "Ada"]]}\n' + LINE)
+    assert [example.triples for example in read(tmp_path, entity="Ada")] == [TRIPLES]
+    assert [example.triples for example in read(tmp_path, entity="London")] == [TRIPLES[:1]]
+    with pytest.raises(DataError, match="no entity 'Londn'. Did you mean 'London'"):
+        read(tmp_path / "b.jsonl", entity="Londn")
+
+
+def test_table_options_are_refused_where_they_would_do_nothing():
+    with pytest.raises(DataError, match="are for tables"):
+        read(SAMPLE / "webnlg.xml", name_column="x")
+    with pytest.raises(ConfigError, match="Did you mean 'subject'"):
+        read(SAMPLE / "train.csv", columns={"subjet": "x"})

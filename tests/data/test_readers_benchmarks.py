@@ -1,8 +1,10 @@
 import json
 from pathlib import Path
 
+import pandas
 import pytest
 
+from graphwriter.data.objects import as_examples
 from graphwriter.data.readers import read
 from graphwriter.data.readers.webnlg import printed_name
 from graphwriter.errors import DataError
@@ -57,7 +59,7 @@ def test_a_translated_file_gives_one_language_and_its_names(records):
     rest = '<lex lang="en">Hi.</lex><lex lang="ru">Привет.</lex>'
     rest += '<links><link direction="en2ru">A b | sameAs | А_б</link></links>'
     text = webnlg(entry(rest=rest))
-    [russian], [english] = records("a.xml", text), records("a.xml", text, language="en")
+    [russian], [english] = records("a.xml", text), records("a.xml", text, language="EN")
     assert (russian.triples, russian.references) == ((("А б", "p_q", "C"),), ("Привет.",))
     assert (english.entities, english.references) == (("A b", "C"), ("Hi.",))
     with pytest.raises(DataError, match="only in en, ru"):
@@ -129,3 +131,21 @@ def test_both_ske_formats(records):
     [new] = records("a.json", {"text": "甲饰演乙", "spo_list": [second]})
     assert old.types == new.types == {"甲": "人物", "乙": "角色"}
     assert new.triples == (*old.triples, ("甲", "饰演_inWork", "丙"))
+
+
+def test_webnlg_rows_of_gem_and_hugging_face_give_what_the_xml_does(records):
+    [expected] = records("a.xml", webnlg(entry(rest="<lex>One.</lex><lex>Two.</lex>")))
+    triples = ["A_b | p_q | C"]
+    gem = {"input": triples, "target": "One.", "references": ["One.", "Two."], "category": "City"}
+    hub = {"modified_triple_sets": {"mtriple_set": [triples]}, "category": "City", "size": 1}
+    for row in (
+        gem,
+        {"values": [{"input": triples, "target": ["One.", "Two."], "category": "City"}]},
+        hub | {"lex": {"text": ["One.", "Two."], "lang": ["", ""], "comment": ["good", "good"]}},
+        hub | {"lex": [{"text": "One.", "lang": "en"}, {"text": "Two.", "lang": "en"}]},
+    ):
+        assert records("a.json", row) == [expected]
+    assert list(as_examples([gem])) == read(pandas.DataFrame([gem])) == [expected]
+    translated = hub | {"lex": {"text": ["One.", "Один."], "lang": ["en", "ru"]}, "links": ["C | sameAs | Ц"]}
+    [russian] = records("a.json", translated)
+    assert (russian.references, russian.entities) == (("Один.",), ("A b", "Ц"))

@@ -6,7 +6,9 @@ import random
 import pytest
 
 from graphwriter.data.example import Example
+from graphwriter.data.objects import as_example
 from graphwriter.data.readers import read
+from graphwriter.data.typed import Date, Period, Quantity
 from graphwriter.errors import DataError
 
 GRAPH = Example((("Zoë", "code", "007"), ("NA", "size", "1,5")))
@@ -14,9 +16,9 @@ GRAPH = Example((("Zoë", "code", "007"), ("NA", "size", "1,5")))
 
 @pytest.fixture
 def table(tmp_path):
-    def read_table(text, name="data.csv"):
+    def read_table(text, name="data.csv", **options):
         (tmp_path / name).write_bytes(text.encode())
-        return read(tmp_path / name)
+        return read(tmp_path / name, **options)
 
     return read_table
 
@@ -107,3 +109,192 @@ def test_any_names_survive_every_delimiter_and_json(table, seed):
         csv.writer(text, delimiter=delimiter).writerows([("subject", "predicate", "object"), *triples])
         assert table(text.getvalue()) == [Example(triples)]
     assert table(json.dumps({"triples": triples}, ensure_ascii=False), "a.jsonl") == [Example(triples)]
+
+
+TOM = ("Tom", "birthPlace", "Rome")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Field,Value\nTom,birthPlace,Rome",
+        "Subjekt;Prädikat;Objekt\nTom;birthPlace;Rome",
+        "Sujet;Prédicat;Objet\nTom;birthPlace;Rome",
+        "实体,属性,值\nTom,birthPlace,Rome",
+        "0,1,2\nTom,birthPlace,Rome",
+        ",0,1,2\n0,Tom,birthPlace,Rome",
+        '"","V1","V2","V3"\n"1","Tom","birthPlace","Rome"',
+        "Column1,Column2,Column3\nTom,birthPlace,Rome",
+        "relation,x_name,y_name\nbirthPlace,Tom,Rome",
+        "relation,x_index,x_name,x_source,y_index,y_name\nbirthPlace,1,Tom,NCBI,2,Rome",
+        "item,itemLabel,property,propertyLabel,value,valueLabel\nQ1,Tom,P19,birthPlace,Q2,Rome",
+        "entity,attribute,value,source\nTom,birthPlace,Rome,Wikipedia",
+        "source,subject,property,value\nWikipedia,Tom,birthPlace,Rome",
+        "name,property,value,source\nTom,birthPlace,Rome,Wikipedia",
+        "subject,relation,target,source\nTom,birthPlace,Rome,Wikipedia",
+        "source,target,type,value\nTom,Rome,birthPlace,3",
+        ":START_ID(Person),:END_ID(City),:TYPE\nTom,Rome,birthPlace",
+        "~id,~from,~to,~label\n7,Tom,Rome,birthPlace",
+        "Source,Target,Type,Label,Weight\nTom,Rome,Directed,birthPlace,1",
+        "subject,predicate,object,start,end\nTom,birthPlace,Rome,0,17",
+        "subject,predicate,object,status,negated\nTom,birthPlace,Rome,ok,\nTom,birthPlace,Oslo,deprecated,no",
+        "head,relation,tail,label\nTom,birthPlace,Rome,1\nTom,birthPlace,Oslo,-1",
+    ],
+)
+def test_a_header_is_matched_as_a_whole(table, text):
+    assert table(text) == [Example((TOM,))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Invoice 1,type,Value\nInvoice 1,owner,Ann",
+        "Invoice 1,type,Value\nInvoice 2,owner,Ann",
+        "Tom,name,Thomas\nAnn,age,30",
+        "Tom,type,Person\nAnn,age,30\nBob,age,31",
+        "Acme Company,city,Oslo\nAnn,age,30",
+        "gene,causes,disease\nAnn,age,30",
+        "source,type,spring\nsource,depth,3",
+        "0,1,2\n3,1,4",
+        "1. FC Köln,city,Köln\n1. FC Union,city,Berlin",
+    ],
+)
+def test_a_first_row_of_data_is_kept(table, text):
+    assert table(text)[0].triples == tuple(tuple(line.split(",")) for line in text.splitlines())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Person,Relation,Place\nTom,birthPlace,Rome",
+        "foo,bar,baz\nTom,birthPlace,Rome",
+        "A,B,C\nTom,birthPlace,Rome",
+        "Wer;Was;Wo\nTom;birthPlace;Rome",
+        "Company,City,Founded\nAcme,Oslo,1990",
+        "Planet,Moons,Colour\nMars,2,Red",
+        "name,relation,friend\nTom,knows,Ann",
+        "name,Tom\nage,30",
+        "person,relation,company,from,to\nTom,worksAt,Acme,1990,1995",
+        "person,relation,value,source\nTom,birthPlace,Rome,Wikipedia",
+        "source,target,kind of tie,note\nTom,Ann,knows,",
+        "Report\n\nSymbol,Security,Sector,Founded\nMMM,3M,Industrials,1902",
+    ],
+)
+def test_an_unclear_header_names_the_option(table, text):
+    with pytest.raises(DataError, match="--columns"):
+        table(text)
+
+
+def test_columns_settle_any_header(table):
+    expected = [Example((TOM,))]
+    assert (
+        table("Title\nWo;Was;Wer\nRome;birthPlace;Tom", columns={"subject": "wer", "predicate": "Was", "object": "Wo"})
+        == expected
+    )
+    assert table("who,relation,value,source\nTom,birthPlace,Rome,web", columns={"subject": "who"}) == expected
+    assert table("Tom,Rome,birthPlace,0.9", columns={"subject": 1, "predicate": 3, "object": 2}) == expected
+    assert table("0,1,2\nTom,Rome,birthPlace", columns={"subject": 0, "predicate": 2, "object": 1}) == expected
+    assert table("s,p,o,valid\nTom,birthPlace,Rome,EU", columns={"holds": ""}) == expected
+    with pytest.raises(DataError, match="no column 'x' among s, p, o"):
+        table("s,p,o\na,b,c", columns={"subject": "x"})
+
+
+def test_edges_without_a_predicate_are_links(table):
+    assert table("Source,Target,Type,Weight\nA,B,Undirected,2")[0].triples == (("A", "is linked to", "B"),)
+
+
+def year(number):
+    return Date(number, precision="year")
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "period"),
+    [
+        ("from,to", "1815,1835", Period(year(1815), year(1835))),
+        ("Start Date,End Date", "2001-02-03,present", Period(Date(2001, 2, 3))),
+        ("valid_from,valid_to", "March 2001,9999-12-31", Period(Date(2001, 3, precision="month"))),
+        ("date_ended", "25.12.2001", Period(end=Date(2001, 12, 25))),
+        ("until", "01/02/2001", Period(end=year(2001))),
+        ("is_current", "no", Period(has_ended=True)),
+        ("status", "Former", Period(has_ended=True)),
+        ("year", "2010", Period(year(2010), year(2010))),
+    ],
+)
+def test_dates_become_periods(table, columns, cells, period):
+    text = f"entity,property,value,{columns}\nAda,residence,London,{cells}"
+    for options in ({}, {"per_entity": True}, {"entity": "Ada"}):
+        [example] = table(text, **options)
+        assert as_example(example).periods == {("Ada", "residence", "London"): (period,)}
+
+
+def test_a_column_that_changes_a_fact_is_honoured_or_refused(table):
+    text = "subject\tpredicate\tobject\tnegated\nAspirin\ttreats\tasthma\t"
+    assert table(text + "True", "a.tsv")[0].triples == (("Aspirin", "not treats", "asthma"),)
+    with pytest.raises(DataError, match="line 2.*'maybe' is not true or false.*--columns negated="):
+        table(text + "maybe", "a.tsv")
+    with pytest.raises(DataError, match="line 2.*'last spring' is not a date"):
+        table("s,p,o,end date\na,b,c,last spring")
+    assert table("s,p,o,unit\nTom,height,172,cm")[0].values == {("Tom", "height", "172 cm"): Quantity("172", "cm")}
+
+
+def test_a_quoted_line_break_is_part_of_its_value(table):
+    [example] = table('subject,predicate,object\r\nAcme,address,"1 High St\r\nSoho, London, UK"\r\n')
+    assert example.triples == (("Acme", "address", "1 High St Soho, London, UK"),)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(Yarrow, treats, colds)\n(Yarrow, sales, 1,000 (2020))",
+        "1. (Yarrow, treats, colds)\n2. (Yarrow, sales, 1,000 (2020))",
+        "1) Yarrow | treats | colds\n2) Yarrow | sales | 1,000 (2020)",
+        "- Yarrow, treats, colds\n- Yarrow, sales, 1,000 (2020)",
+        "Sure, here they are, as asked:\n\n* **(Yarrow; treats; colds)**\n"
+        "* <Yarrow; sales; 1,000 (2020)>\n\nAnything else?",
+        "```python\ntriples = [\n    ('Yarrow', 'treats', 'colds'),\n"
+        '    ("Yarrow", "sales", "1,000 (2020)"),\n]\n```',
+        "[(Yarrow, treats, colds), (Yarrow, sales, 1,000 (2020))]",
+        "[Yarrow, treats, colds]\n[Yarrow, sales, 1,000 (2020)]",
+        "(subject, predicate, object)\nTriple 1: (Yarrow, treats, colds).\nTriple 2: (Yarrow, sales, 1,000 (2020)).",
+        "Yarrow -> treats -> colds\nYarrow → sales → 1,000 (2020)",
+        "Subject: Yarrow, Predicate: treats, Object: colds\nSubject: Yarrow, Object: 1,000 (2020), Predicate: sales",
+        '```json\n[\n{"head": "Yarrow", "relation": "treats", "tail": "colds"},\n'
+        '{"head": "Yarrow", "relation": "sales", "tail": "1,000 (2020)"}\n]\n```',
+        "| # | Subject | Predicate | Object |\n|---|---|---|---|\n"
+        "| 1 | Yarrow | treats | colds |\n| 2 | Yarrow | sales | 1,000 (2020) |",
+    ],
+)
+def test_triples_as_language_models_print_them(table, text):
+    assert table(text, "a.txt")[0].triples == (("Yarrow", "treats", "colds"), ("Yarrow", "sales", "1,000 (2020)"))
+
+
+@pytest.mark.parametrize("last", ["(Tom, born in, Paris, France)", "(Tom, born in", "2. Tom was born in Paris"])
+def test_a_list_item_that_is_no_triple_is_refused(table, last):
+    with pytest.raises(DataError, match="line 2: expected subject"):
+        table(f"1. (Yarrow, treats, colds)\n{last}", "a.txt")
+
+
+def test_each_row_of_a_table_of_entities_is_an_example(table, caplog):
+    first, second = table(
+        "Staff list\nid;Name;height;phone;phone;source\n1;Tom;1,8;555;556;web\n2;Tom;NULL;557;;web\n3;;1,5\n;Total;3,3"
+    )
+    assert first == Example((("Tom", "height", "1,8"), ("Tom", "phone", "555"), ("Tom", "phone", "556")), id="Tom")
+    assert second == Example((("Tom", "phone", "557"),), id="Tom")
+    for left_out in ("'id', 'source'", "such as NULL: 1", "no name or no facts: 1", "totals: 1", "above the header: 1"):
+        assert left_out in caplog.text
+
+
+def test_name_column(table):
+    text = "maker,model,seats\nSarn,717,110"
+    assert table(text, name_column="Model")[0].triples == (("717", "maker", "Sarn"), ("717", "seats", "110"))
+    assert table(text, name_column="maker+model")[0].triples == (("Sarn 717", "seats", "110"),)
+    assert table("name,type,from,to\nX1,ferry,Oslo,Kiel")[0].id == "X1"
+    with pytest.raises(DataError, match="no column 'make' among maker, model, seats"):
+        table(text, name_column="make")
+
+
+def test_labels_name_ids_and_the_others_are_counted(table, caplog):
+    [example] = table(
+        "Q1,P19,Q2\nQ1,P19,Q3\nQ1,P7,Q2\nQ1,flies,A320", labels={"Q1": "Tom", "P19": "birthPlace", "Q2": "Rome"}
+    )
+    assert example.triples == (TOM, ("Tom", "flies", "A320")) and "--labels): 2" in caplog.text

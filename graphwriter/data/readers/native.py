@@ -5,36 +5,62 @@ import reprlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from graphwriter.data.example import Example, Triple
+from graphwriter.data.example import Example
 from graphwriter.data.readers.base import InputFile, ReadOptions, file_format
+from graphwriter.data.readers.graph import Graph
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, json_values, records_of
-from graphwriter.data.readers.rows import column_roles, examples_from_records, is_row
+from graphwriter.data.readers.node_link import is_apoc, is_node_link, read_apoc, read_node_link
+from graphwriter.data.readers.rows import TripleRows, examples_from_table, is_row, table_of_records
+from graphwriter.data.readers.webnlg import is_webnlg_row, webnlg_row
 from graphwriter.data.validation import as_label, as_list, is_scalar, is_triple, make_example
 from graphwriter.errors import DataError
 
 _KEYS = ("triples", "id", "title", "entities", "types", "text", "references", "category")
 
 
-@file_format("jsonl", *JSON_SUFFIXES)
-@file_format("json", *JSON_SUFFIXES, signature=r'\{|\[\s*[\[{"\]]', priority=-1)
+@file_format("jsonl", *JSON_SUFFIXES, reads_tables=True)
+@file_format("json", *JSON_SUFFIXES, signature=r'\{|\[\s*[\[{"\]]', priority=-1, reads_tables=True)
 def read_native(source: InputFile) -> Iterator[Example]:
-    values = json_values(source)
+    values, options = json_values(source), source.options
     for origin, value in values:
-        if is_triple(value) or is_row(value):
-            rows = itertools.chain([(origin, value)], values)
-            yield from examples_from_records(rows, source.name, source.options)
-        elif isinstance(value, list) and value and (is_triple(value[0]) or is_row(value[0])):
+        # GEM's own files hold their rows under one key.
+        if isinstance(value, Mapping) and list(value) == ["values"]:
+            value = value["values"]
+        first = value[0] if isinstance(value, list) and value else None
+        if is_node_link(value):
+            yield from read_node_link(value, origin, options)
+        elif is_apoc(value) or is_apoc(first):
+            yield from read_apoc(records_of(origin, value) + list(values), source.name, options)
+        elif _is_table_row(first, options):
             rows_of_list = ((f"{origin}, triple {n}", row) for n, row in enumerate(value, 1))
-            yield from examples_from_records(rows_of_list, source.name, source.options)
+            yield from examples_from_table(table_of_records(rows_of_list, source.name, options), options)
+        elif _is_table_row(value, options):
+            rows = itertools.chain([(origin, value)], values)
+            yield from examples_from_table(table_of_records(rows, source.name, options), options)
         else:
             for place, record in records_of(origin, value):
-                yield native_example(record, place, source.options)
+                yield native_example(record, place, options)
+
+
+def _is_table_row(value: Any, options: ReadOptions) -> bool:
+    return (
+        (is_triple(value) and not _are_joined(value))
+        or is_row(value)
+        or (options.is_for_tables and isinstance(value, Mapping))
+    )
+
+
+def _are_joined(triples: Any) -> bool:
+    """Whether each triple is one string, `"subject | predicate | object"`."""
+    return all(isinstance(triple, str) and triple.count("|") == 2 for triple in triples)
 
 
 def native_example(record: Any, origin: str, options: ReadOptions) -> Example:
-    """One graph from an object in the native format, or from a bare list of triples."""
+    """One graph from an object in the native format, a row of WebNLG, or a bare list of triples."""
     if isinstance(record, list):
         record = {"triples": record}
+    if is_webnlg_row(record):
+        return webnlg_row(record, origin, options)
     if not isinstance(record, Mapping) or not record.keys() & {"triples", "entities", "title"}:
         raise DataError(f'{origin}: expected {{"triples": [[s, p, o], ...]}}, not {reprlib.repr(record)}')
     if unused := [repr(key) for key in record if key not in _KEYS]:
@@ -44,9 +70,22 @@ def native_example(record: Any, origin: str, options: ReadOptions) -> Example:
             options.notice(origin, f"the key {key} is not used. The keys are {', '.join(_KEYS)}")
     entities, types = _entities_and_types(record, origin)
     triples = as_list(record.get("triples"), "triples", origin)
+    graph = Graph(origin)
+    if _are_joined(triples):
+        triples = [triple.split("|") for triple in triples]
+    elif is_triple(triples) and len(triples) == 3:
+        triples = [triples]
+    elif any(map(is_row, triples)):
+        table = table_of_records(((f"{origin}, triple {n}", row) for n, row in enumerate(triples, 1)), origin, options)
+        rows = TripleRows(table, options, is_one_graph=True)
+        for place, cells in table.rows:
+            rows.add(graph, cells, place, None)
+        triples, types = graph.triples, graph.types | types
     return make_example(
         origin,
-        [triples] if is_triple(triples) and len(triples) == 3 else map(_positional, triples),
+        triples,
+        values=graph.values,
+        periods=graph.periods,
         entities=entities,
         types=types,
         title=record.get("title"),
@@ -54,13 +93,6 @@ def native_example(record: Any, origin: str, options: ReadOptions) -> Example:
         id=record.get("id"),
         category=record.get("category"),
     )
-
-
-def _positional(triple: Any) -> Any:
-    if not is_row(triple):
-        return triple
-    roles, values = column_roles(list(triple)), list(triple.values())
-    return [values[roles[role]] for role in Triple._fields]
 
 
 def _one_or_many(record: Mapping[str, Any], key: str, origin: str) -> list[Any]:

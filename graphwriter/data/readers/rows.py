@@ -1,138 +1,270 @@
-"""Graphs from rows of one triple each: spreadsheets, data frames and lists of objects."""
+"""Graphs from tables: rows of one triple each, with or without a table of nodes, or rows of one entity each."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
-from graphwriter.data.example import Example, Triple
+from graphwriter.data.collector import collector_paused
+from graphwriter.data.example import NEGATION, Example, Triple
 from graphwriter.data.readers.base import ReadOptions
-from graphwriter.data.validation import as_text, as_triple, make_example
+from graphwriter.data.readers.cells import FLAGS, read_time, typed_value
+from graphwriter.data.readers.graph import NAMELESS, NODE_ID, Graph, Names, Node
+from graphwriter.data.readers.nodes import entity_examples, name_columns, node_id, read_nodes
+from graphwriter.data.readers.roles import NAMES, Roles, column_roles, names_a_triple, positions, triple_columns
+from graphwriter.data.readers.table import WORDS, Table, plain, records_table
+from graphwriter.data.typed import Date, Period, Quantity
+from graphwriter.data.validation import as_text, as_triple
+from graphwriter.data.values import NUMBER
+from graphwriter.english.wordlists import NULL_MARKERS
 from graphwriter.errors import DataError
 
-# Where a table has several names of one role, the earliest here has the role.
-COLUMN_NAMES = {
-    "subject": ("subject", "subj", "sub", "s", "head", "h", "headentity", "entity1", "e1", "node1")
-    + ("source", "src", "from", "entity"),
-    "predicate": ("predicate", "pred", "p", "relation", "rel", "r", "relationship", "relationtype")
-    + ("property", "attribute", "edge", "verb", "label", "type"),
-    "object": ("object", "obj", "o", "tail", "t", "tailentity", "entity2", "e2", "node2")
-    + ("target", "dst", "destination", "to", "value"),
-    "id": ("graphid", "graph", "exampleid", "docid", "documentid", "group", "groupid", "eid", "id"),
-    "text": ("text", "reference", "ref", "sentence", "targettext", "lex", "description"),
-    "title": ("title",),
-    "subject_type": ("subjecttype", "headtype"),
-    "object_type": ("objecttype", "tailtype"),
+# True of any edge, whatever it means.
+_LINK = "is linked to"
+_NUMBERED_TEXT = re.compile(rf"(?:{'|'.join(NAMES['text'])})\d+")
+# What a column of flags makes of its row, and on which value.
+_FLAG_EFFECTS = {
+    "negated": (True, "negated"),
+    "holds": (False, "unasserted"),
+    "withdrawn": (True, "unasserted"),
+    "current": (False, "ended"),
+    "ended": (True, "ended"),
 }
-_NUMBERED_TEXT = re.compile(rf"(?:{'|'.join(COLUMN_NAMES['text'])})\d+")
+_STATUS_EFFECTS = {word: effect for effect in ("negated", "ended", "unasserted") for word in WORDS[f"status {effect}"]}
+_QUALIFIERS = frozenset([*_FLAG_EFFECTS, "status", "start", "end", "when"])
 
 
-def _plain(name: object) -> str:
-    return re.sub(r"[\W_]", "", str(name)).lower()
-
-
-def column_roles(names: Sequence[object]) -> dict[str, int]:
-    """The position of each role that these column names provide."""
-    plain = [_plain(name) for name in names]
-    roles = {}
-    for role, choices in COLUMN_NAMES.items():
-        if chosen := next((name for name in choices if name in plain), None):
-            roles[role] = plain.index(chosen)
-    return roles
-
-
-def names_a_triple(names: Sequence[object]) -> bool:
-    return column_roles(names).keys() >= set(Triple._fields)
+def as_row(record: Any) -> Any:
+    """A named tuple whose fields name a triple as a dict, and anything else as it is."""
+    is_named = type(record) is not Triple and isinstance(record, tuple) and hasattr(record, "_asdict")
+    return record._asdict() if is_named and names_a_triple(record._fields) else record
 
 
 def is_row(record: object) -> bool:
     """Whether this is one triple as an object, `{"subject": ..., "predicate": ..., "object": ...}`."""
-    return isinstance(record, Mapping) and "triples" not in record and names_a_triple(list(record))
+    record = as_row(record)
+    return isinstance(record, Mapping) and "triples" not in record and names_a_triple(record)
 
 
-@dataclass
-class _Graph:
-    origin: str
-    triples: list[Triple] = field(default_factory=list)
-    types: dict[str, str] = field(default_factory=dict)
-    texts: dict[str, None] = field(default_factory=dict)
-    title: str = ""
+def table_of_records(records: Iterable[tuple[str, Any]], name: str, options: ReadOptions) -> Table:
+    """From rows that are objects, named tuples or plain triples."""
+    mappings = []
+    for origin, record in records:
+        row = as_row(record)
+        mappings.append((origin, row if isinstance(row, Mapping) else as_triple(row, origin)._asdict()))
+        if not (options.is_for_tables or is_row(mappings[-1][1])):
+            raise DataError(f"{origin}: expected a subject, a predicate and an object, like the first record")
+    return records_table(name, mappings)
 
 
-def examples_from_rows(
-    header: Sequence[object], rows: Iterable[tuple[str, Sequence[Any]]], name: str, options: ReadOptions
-) -> Iterator[Example]:
-    """One graph for each id, in the order of their first rows. Each row comes with its origin."""
-    roles, text_columns = _used_columns(header, name, options)
-    grouping = roles.get("id", roles.get("text"))
-    graphs: dict[str, _Graph] = {}
-    key = ""
-    for origin, row in rows:
-        cells = {role: as_text(row[column], role, origin) for role, column in roles.items()}
-        texts = [text for column in text_columns if (text := as_text(row[column], "text", origin))]
-        if not texts and not any(cells.values()):
-            continue
-        if grouping is not None:
-            # Merged cells, and people, give a graph's id or text on its first row only.
-            key = cells.get("id", cells.get("text")) or key
-            if not key and "id" in roles:
-                raise DataError(f"{origin}: the {header[grouping]} column is empty")
-        graph = graphs.setdefault(key, _Graph(origin))
-        graph.texts.update(dict.fromkeys(texts))
-        _add_row(graph, cells, origin, may_lack_triple=bool(texts or cells.get("title")))
-    if "id" not in roles and len(graphs) > 1:
-        options.notice(name, "there is no id column, so the rows that share a text are one graph")
-    for key, graph in graphs.items():
-        yield make_example(
-            graph.origin,
-            graph.triples,
-            types=graph.types,
-            title=graph.title,
-            references=graph.texts,
-            id=key if "id" in roles else None,
+def examples_from_table(table: Table, options: ReadOptions) -> Iterable[Example]:
+    """The graphs of a table of any kind."""
+    header, nodes = table.header, options.nodes
+    if positions(header, [":labels"]) and (first := positions(header, [":start"])):
+        # APOC exports the nodes and the edges as one table, side by side.
+        [split] = first
+        nodes = [Table(table.name, header[:split], [(at, row[:split]) for at, row in table.rows if not row[split]])]
+        table = Table(table.name, header[split:], [(at, row[split:]) for at, row in table.rows if row[split]])
+    elif not nodes and not options.columns:
+        # A name beside a predicate is more likely a triple's subject, under a header that needs --columns.
+        predicates = [n for n in positions(header, NAMES["predicate"]) if header[n].key not in WORDS["vague predicate"]]
+        has_names = positions(header, WORDS["name"]) and not (predicates or triple_columns(tuple(header)))
+        if has_names or options.name_column:
+            return entity_examples(table, options)
+    elif not nodes and options.name_column and name_columns(header, options.name_column):
+        raise DataError(
+            f"{table.name}: --columns is for a triple in each row and --name-column for an entity. Give one"
+        )
+    return property_graph(nodes, table, options) if nodes else triple_examples(table, options)
+
+
+@collector_paused()
+def property_graph(node_tables: Sequence[Table], edges: Table, options: ReadOptions) -> list[Example]:
+    """One graph, in which ids have become names and the nodes' properties facts."""
+    rows = TripleRows(edges, options, is_one_graph=True)
+    return [rows.with_nodes(read_nodes(node_tables, rows.ids("subject") | rows.ids("object"), options))]
+
+
+def refuse_undirected(edges: Table, options: ReadOptions) -> None:
+    """Edges with no direction can be read only if they have no predicates."""
+    if edges.rows and "predicate" in column_roles(edges, options.columns):
+        raise DataError(
+            f"{edges.name}: an undirected edge does not say which end is the subject. "
+            "If each source is, mark the graph as directed in the file"
         )
 
 
-def examples_from_records(records: Iterable[tuple[str, Any]], name: str, options: ReadOptions) -> Iterator[Example]:
-    """As `examples_from_rows`, for rows that are objects or plain triples."""
-    mappings = [
-        (origin, record if isinstance(record, Mapping) else as_triple(record, origin)._asdict())
-        for origin, record in records
+@collector_paused()
+def triple_examples(table: Table, options: ReadOptions) -> list[Example]:
+    """One graph for each id, in the order of their first rows."""
+    rows = TripleRows(table, options)
+    nodes = rows.named_ends()
+    names = Names(nodes, rows.ids("subject"), options) if nodes or options.labels else None
+    if (
+        not names
+        and table.rows
+        and all(NODE_ID.fullmatch(str(cells[rows.roles["subject"]])) for _, cells in table.rows)
+    ):
+        options.notice(table.name, "the subjects look like ids. Give their names with --nodes or --labels")
+    grouping = rows.roles.get("id", rows.roles.get("text"))
+    graphs: dict[str, Graph] = {}
+    key = ""
+    for origin, cells in rows.filled():
+        if grouping is not None:
+            # Merged cells, and people, give a graph's id or text on its first row only.
+            key = as_text(cells[grouping], "id", origin) or key
+            if not key and "id" in rows.roles:
+                raise DataError(f"{origin}: the {table.header[grouping].label} column is empty")
+        rows.add(graphs.get(key) or graphs.setdefault(key, Graph(origin)), cells, origin, names)
+    if "id" not in rows.roles and len(graphs) > 1:
+        options.notice(table.name, "there is no id column, so the rows that share a text are one graph")
+    return [
+        graph.example(names, id=key if "id" in rows.roles else None)
+        for key, graph in graphs.items()
+        if graph.triples or graph.title or not rows.has_left_out
     ]
-    for origin, mapping in mappings:
-        if not is_row(mapping):
-            raise DataError(f"{origin}: expected a subject, a predicate and an object, like the first record")
-    header = list(dict.fromkeys(key for _, mapping in mappings for key in mapping))
-    rows = ((origin, [mapping.get(key) for key in header]) for origin, mapping in mappings)
-    return examples_from_rows(header, rows, name, options)
 
 
-def _used_columns(header: Sequence[object], name: str, options: ReadOptions) -> tuple[dict[str, int], list[int]]:
-    roles = column_roles(header)
-    if missing := [role for role in Triple._fields if role not in roles]:
-        raise DataError(f"{name}: no {missing[0]} column among {', '.join(map(str, header))}")
-    plain = [_plain(column) for column in header]
-    for role, column in roles.items():
-        if role != "text" and plain.count(plain[column]) > 1:
-            raise DataError(f"{name}: more than one column is named {header[column]!r}")
-    first_text = plain[roles["text"]] if "text" in roles else None
-    texts = [n for n, column in enumerate(plain) if column == first_text or _NUMBERED_TEXT.fullmatch(column)]
-    if texts:
-        roles["text"] = texts[0]
-    used = {*roles.values(), *texts}
-    if unused := [repr(column) for n, column in enumerate(header) if n not in used]:
-        options.notice(name, f"these columns are not used: {', '.join(unused)}")
-    return roles, texts
+class TripleRows:
+    """Reads a table that has one triple in each row."""
 
+    def __init__(self, table: Table, options: ReadOptions, *, is_one_graph: bool = False) -> None:
+        self.table, self.options = table, options
+        self.has_left_out, self._nameless = False, 0
+        self.roles: Roles = column_roles(table, options.columns) if table.header else {}
+        self._has_spaces = is_one_graph
+        if is_one_graph or options.per_entity or options.entity:
+            # Here a text is a note on an edge, and an id that never repeats is the edge's own.
+            is_edge_id = is_one_graph or ("id" in self.roles and len(table.texts(self.roles["id"])) == len(table.rows))
+            for role in {"text", "title", *(["id"] if is_edge_id else [])} - options.columns.keys():
+                self.roles.pop(role, None)
+        keys = [column.key for column in table.header]
+        first_text = keys[self.roles["text"]] if "text" in self.roles else None
+        self._texts = [n for n, key in enumerate(keys) if key == first_text or _NUMBERED_TEXT.fullmatch(key)]
+        if self._texts and not is_one_graph:
+            self.roles["text"] = self._texts[0]
+        self._names = {role: column for role in Triple._fields if (column := self._name_column(role)) is not None}
+        if not self._names.keys() >= {"subject", "object"}:
+            self._names = {}
+        self._is_qualified = not _QUALIFIERS.isdisjoint(self.roles)
+        self._may_be_bare = "predicate" not in self.roles or keys[self.roles["predicate"]] == "label"
+        used = {*self.roles.values(), *self._texts, *self._names.values()}
+        if table.rows and (unused := [repr(column.label) for n, column in enumerate(table.header) if n not in used]):
+            options.notice(table.name, f"{len(unused)} of the columns are not used: {', '.join(unused)}")
 
-def _add_row(graph: _Graph, cells: Mapping[str, str], origin: str, may_lack_triple: bool) -> None:
-    if title := cells.get("title"):
-        if graph.title not in ("", title):
-            raise DataError(f"{origin}: a second title for one graph. Give each graph its own id")
-        graph.title = title
-    parts = [cells[role] for role in Triple._fields]
-    if any(parts) or not may_lack_triple:
-        graph.triples.append(as_triple(parts, origin))
-        for role in ("subject", "object"):
-            if kind := cells.get(f"{role}_type"):
-                graph.types.setdefault(cells[role], kind)
+    def _name_column(self, role: str) -> int | None:
+        """As `subject_label` is beside `subject`, or `x_name` beside `x_index`."""
+        if role not in self.roles:
+            return None
+        stem = re.sub("(?:id|index)$", "", self.table.header[self.roles[role]].key)
+        beside = positions(self.table.header, [f"{stem}label", f"{stem}name"])
+        return next((n for n in beside if n not in self.roles.values()), None)
+
+    def ids(self, role: str) -> set[str]:
+        return {self._id(cells, role, origin) for origin, cells in self.table.rows}
+
+    def _id(self, cells: Sequence[Any], role: str, origin: str) -> str:
+        text = as_text(cells[self.roles[role]], role, origin)
+        return node_id(text, self.table.header[self.roles[role]]) if self._has_spaces and text else text
+
+    def named_ends(self) -> dict[str, Node]:
+        """The nodes that the rows themselves name."""
+        return {
+            self._id(cells, role, origin): Node(name)
+            for origin, cells in (self.table.rows if self._names else ())
+            for role in ("subject", "object")
+            if (name := as_text(cells[self._names[role]], "name", origin))
+        }
+
+    def filled(self) -> Iterator[tuple[str, Sequence[Any]]]:
+        used = [*self.roles.values(), *self._texts]
+        for origin, cells in self.table.rows:
+            if any(as_text(cells[n], "value", origin) for n in used):
+                yield origin, cells
+
+    def with_nodes(self, nodes: Mapping[str, Node]) -> Example:
+        """One graph of these nodes and the table's edges."""
+        graph, names = Graph(self.table.name), Names(nodes, self.ids("subject"), self.options)
+        names.add_nodes(graph)
+        for origin, cells in self.filled():
+            self.add(graph, cells, origin, names)
+        if self.table.rows and self._nameless == len(self.table.rows):
+            raise DataError(
+                f"{self.table.rows[0][0]}: no edge joins two of the named nodes. Their ids must be the same"
+            )
+        return graph.example(names)
+
+    def add(self, graph: Graph, cells: Sequence[Any], origin: str, names: Names | None) -> None:
+        """Put a row's triple, text and title in the graph."""
+        row = {role: as_text(cells[column], role, origin) for role, column in self.roles.items()}
+        texts = [text for column in self._texts if (text := as_text(cells[column], "text", origin))]
+        graph.references.update(dict.fromkeys(texts))
+        if title := row.get("title"):
+            if graph.title not in ("", title):
+                raise DataError(f"{origin}: a second title for one graph. Give each graph its own id")
+            graph.title = title
+        if (texts or title) and not any(map(row.get, Triple._fields)):
+            return None
+        predicate = row.get("predicate") or (_LINK if self._may_be_bare else "")
+        if "predicate" in self._names:
+            predicate = as_text(cells[self._names["predicate"]], "predicate", origin) or predicate
+        triple = as_triple(Triple(row["subject"], predicate, row["object"]), origin)
+        effects = self._effects(row, origin) if self._is_qualified else ()
+        if "unasserted" in effects:
+            return self._leave_out("rows that are marked as false, withdrawn or uncertain")
+        column = self.roles["object"]
+        value = typed_value(cells[column], triple.object, self.table.header[column], predicate)
+        if names:
+            subject, object_ = (names.end(self._id(cells, role, origin)) for role in ("subject", "object"))
+            if not (subject and object_ and (predicate := names.label(predicate) or "")):
+                self._nameless += 1
+                return self._leave_out(NAMELESS)
+            triple, value = Triple(subject, predicate, object_), value if object_ == triple.object else None
+        if row.get("unit") and NUMBER.fullmatch(triple.object):
+            value = Quantity(triple.object, row["unit"])
+            triple = triple._replace(object=f"{triple.object} {row['unit']}")
+        if "negated" in effects:
+            triple = triple._replace(predicate=NEGATION + triple.predicate)
+        graph.add(triple, value, self._period(row, origin, "ended" in effects) if self._is_qualified else None)
+        for entity, role in ((triple.subject, "subject_type"), (triple.object, "object_type")):
+            if row.get(role) and not graph.types.get(entity):
+                graph.types[entity] = row[role]
+        return None
+
+    def _leave_out(self, what: str) -> None:
+        self.has_left_out = True
+        self.options.leave_out(what)
+
+    def _effects(self, row: Mapping[str, str], origin: str) -> set[str | None]:
+        effects = {_STATUS_EFFECTS.get(plain(row.get("status", "")))}
+        for role, (trigger, effect) in _FLAG_EFFECTS.items():
+            text = row.get(role, "").lower().removesuffix(".0")
+            if text and text not in WORDS["absent"]:
+                # A mark, or the column's own name, says yes.
+                flag = (FLAGS | {"-1": False, "x": True, self.table.header[self.roles[role]].key: True}).get(text)
+                if flag is None:
+                    raise self._unreadable(row, role, "true or false", origin)
+                effects.add(effect if flag == trigger else None)
+        return effects
+
+    def _period(self, row: Mapping[str, str], origin: str, has_ended: bool) -> Period | None:
+        start, end, when = (self._time(row, role, origin) for role in ("start", "end", "when"))
+        start, end = (start, end) if start or end else (when, when)
+        return Period(start, end, has_ended and not end) if start or end or has_ended else None
+
+    def _time(self, row: Mapping[str, str], role: str, origin: str) -> Date | None:
+        text = row.get(role, "")
+        if not text or text.lower() in NULL_MARKERS or text.lower() in WORDS["open end"]:
+            return None
+        date = read_time(text)
+        if date is None:
+            raise self._unreadable(row, role, "a date such as 1999 or 1999-12-31", origin)
+        if date.precision == "year" and len(re.findall(r"\d+", text)) > 2:
+            self.options.leave_out("the day and month of dates such as 01/02/2024, whose order is unclear")
+        # Databases write the year 9999 for "no end".
+        return date if date.year < 9999 else None
+
+    def _unreadable(self, row: Mapping[str, str], role: str, expected: str, origin: str) -> DataError:
+        return DataError(
+            f"{origin}: the column {self.table.header[self.roles[role]].label!r} says whether or when a fact holds, "
+            f"but {row[role][:40]!r} is not {expected}. If it means something else, give --columns {role}="
+        )

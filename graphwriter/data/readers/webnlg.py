@@ -1,13 +1,14 @@
-"""WebNLG's XML, from the 2017 challenge and from release 3.0."""
+"""WebNLG's XML, from the 2017 challenge and from release 3.0, and its rows as GEM and Hugging Face hold them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from graphwriter.data.example import Example
-from graphwriter.data.readers.base import InputFile, file_format
+from graphwriter.data.readers.base import InputFile, ReadOptions, file_format
 from graphwriter.data.readers.xml_document import parse_xml
-from graphwriter.data.validation import make_example
+from graphwriter.data.validation import as_text, is_scalar, make_example
 from graphwriter.errors import DataError
 
 _UNSEEN_2017 = {"Artist", "Athlete", "CelestialBody", "MeanOfTransportation", "Politician"}
@@ -34,7 +35,9 @@ def read_webnlg(source: InputFile) -> Iterator[Example]:
     entries = root.findall(".//{*}entry") or ([root] if root.tag == "entry" else [])
     if not entries:
         raise DataError(f"{source.name}: no WebNLG <entry> elements")
-    language = _text_language(entries, source)
+    language = _text_language(
+        {_language(lex) for e in entries for lex in e.iterfind("{*}lex")}, source.name, source.options
+    )
     is_2017_test = language == "en" and _is_2017_test(entries, source)
     for number, entry in enumerate(entries, 1):
         origin = f"{source.name}, entry {number}"
@@ -60,17 +63,17 @@ def _language(lex: Element) -> str:
     return (lex.get("lang") or "en").lower()
 
 
-def _text_language(entries: list[Element], source: InputFile) -> str:
-    present = sorted({_language(lex) for entry in entries for lex in entry.iterfind("{*}lex")})
-    if chosen := source.options.language:
+def _text_language(languages: set[str], origin: str, options: ReadOptions) -> str:
+    present = sorted(languages)
+    if chosen := (options.language or "").lower():
         if present and chosen not in present:
-            raise DataError(f"{source.name}: no texts in {chosen!r}, only in {', '.join(present)}")
+            raise DataError(f"{origin}: no texts in {chosen!r}, only in {', '.join(present)}")
         return chosen
     # A translated file also holds the English texts that it was translated from.
     language = next((language for language in present if language != "en"), "en")
     if len(present) > 1:
         message = f"texts are in {' and '.join(present)}; reading {language}. Choose with --language"
-        source.options.notice(source.name, message)
+        options.notice(origin, message)
     return language
 
 
@@ -80,8 +83,7 @@ def _text(element: Element) -> str:
     return "".join((element if sentence is None else sentence).itertext())
 
 
-def _parts(element: Element, origin: str) -> list[str]:
-    text = _text(element)
+def _parts(text: str, origin: str) -> list[str]:
     parts = re.split(r"\s\|\s" if text.count("|") > 2 else r"\|", text)
     if len(parts) != 3:
         raise DataError(f"{origin}: expected 'subject | predicate | object', not {text.strip()[:80]!r}")
@@ -92,8 +94,48 @@ def _triples(entry: Element, language: str, origin: str) -> list[tuple[str, str,
     elements = entry.findall("{*}modifiedtripleset/{*}mtriple")
     if not elements:
         raise DataError(f"{origin}: no <mtriple> in a <modifiedtripleset>")
+    links = entry.iterfind(f".//*[@direction='en2{language}']")
+    return _named(map(_text, elements), map(_text, links), origin)
+
+
+def _named(triples: Iterable[str], links: Iterable[str], origin: str) -> list[tuple[str, str, str]]:
     # Translated entries keep English triples, and link each name to the one that their texts use.
-    links = (_text(link).split(" | ") for link in entry.iterfind(f".//*[@direction='en2{language}']"))
-    names = {printed_name(link[0]): printed_name(link[2]) for link in links if link[1:-1] == ["sameAs"]}
-    triples = (_parts(element, origin) for element in elements)
-    return [(names.get(s) or s, predicate, names.get(o) or o) for s, predicate, o in triples]
+    pairs = (link.split(" | ") for link in links)
+    names = {printed_name(link[0]): printed_name(link[2]) for link in pairs if link[1:-1] == ["sameAs"]}
+    parts = (_parts(triple, origin) for triple in triples)
+    return [(names.get(s) or s, predicate, names.get(o) or o) for s, predicate, o in parts]
+
+
+def is_webnlg_row(record: object) -> bool:
+    keys = record.keys() if isinstance(record, Mapping) else set()
+    return "triples" not in keys and bool(keys & {"input", "modified_triple_sets"})
+
+
+def webnlg_row(row: Mapping[str, Any], origin: str, options: ReadOptions) -> Example:
+    """From GEM's `input` and `target`, or Hugging Face's `modified_triple_sets` and `lex`."""
+
+    def texts(value: Any, key: str) -> list[str]:
+        """The strings under a key of an object, or of each of a list of objects, however they are nested."""
+        if is_scalar(value):
+            return [as_text(value, key, origin)]
+        return (
+            texts(value.get(key), key)
+            if isinstance(value, Mapping)
+            else [t for each in value for t in texts(each, key)]
+        )
+
+    references = texts(row, "target") + texts(row, "references") + texts(row.get("lex"), "text")
+    links = []
+    if any(languages := texts(row.get("lex", []), "lang")):
+        language = _text_language({each.lower() or "en" for each in languages}, origin, options)
+        pairs = zip(texts(row["lex"], "text"), languages, strict=False)
+        references = [text for text, own in pairs if (own.lower() or "en") == language]
+        links = texts(row, "dbpedia_links") + texts(row, "links") if language != "en" else []
+    return make_example(
+        origin,
+        _named(texts(row["input"] if "input" in row else row["modified_triple_sets"], "mtriple_set"), links, origin),
+        references=dict.fromkeys(references),
+        id=row.get("gem_id", row.get("eid")),
+        category=row.get("category"),
+        benchmark="webnlg2020",
+    )

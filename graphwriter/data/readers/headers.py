@@ -1,0 +1,172 @@
+"""Finding the header among the rows of a text file or a sheet, or finding that there is none."""
+
+import re
+from collections.abc import Sequence
+
+from graphwriter.data.example import Triple
+from graphwriter.data.readers.base import ReadOptions
+from graphwriter.data.readers.nodes import name_columns
+from graphwriter.data.readers.roles import NAMES, UnclearTable, positions, triple_columns
+from graphwriter.data.readers.table import WORDS, Row, Table, columns_of, find_column, plain
+from graphwriter.data.values import NUMBER
+from graphwriter.english.labels import predicate_words, verb_phrase
+from graphwriter.errors import DataError
+
+TOP_ROWS = 30  # The header, and the evidence for a delimiter, are looked for in these.
+_COUNTER = re.compile(rf"(?:{'|'.join(WORDS['counter'])})?(\d)")
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def is_header(cells: Sequence[str], options: ReadOptions, *, of_nodes: bool = False) -> bool:
+    """Whether a row has the columns that the options name, or else names that settle what the table holds."""
+    header = columns_of(cells)
+    if options.name_column and (of_nodes or not options.nodes) and name_columns(header, options.name_column):
+        return True
+    if of_nodes:
+        return filled(cells) > 1 and bool(positions(header, WORDS["node id"] + WORDS["name"]))
+    if chosen := [name for name in options.columns.values() if name]:
+        return all(find_column(header, name) is not None for name in chosen)
+    return bool(triple_columns(header))
+
+
+def table_of(name: str, rows: list[Row], options: ReadOptions, *, of_nodes: bool = False) -> Table:
+    """The table that these rows of text hold. One without a header gets one."""
+    narrowest = min(3, max((filled(cells) for _, cells in rows[:TOP_ROWS]), default=0))
+    kept = [row for row in rows if not (row[1][0][:1] == "#" and filled(row[1]) < max(2, narrowest))]
+    options.leave_out("comment lines, which start with #", len(rows) - len(kept))
+    if not kept:
+        raise DataError(f"{name} holds no graphs")
+    top = [cells for _, cells in kept[:TOP_ROWS]]
+    position = next((n for n, cells in enumerate(top) if is_header(cells, options, of_nodes=of_nodes)), None)
+    chosen = [column for column in options.columns.values() if column]
+    if chosen and not of_nodes and all(map(str.isdigit, chosen)) and not (position == 0 and _is_numbered(top[0])):
+        width = max(len(cells) for _, cells in kept)
+        return _table(name, [str(n + 1) for n in range(width)], kept)
+    # Titles and notes above a header are narrower than it is.
+    widest = max(range(len(top)), key=lambda n: min(filled(top[n]), filled(top[len(top) // 2]), 3))
+    if position is None and (of_nodes or chosen or (options.name_column and not options.nodes)):
+        position = widest
+    if position is None:
+        position = next((n for n in range(len(top)) if _heads_entities(top, n)), None)
+    if position is None:
+        return _three_columns(name, kept, widest, options)
+    origin, header = kept[position]
+    if any(filled(above) >= filled(header) for above in top[:position]):
+        raise DataError(f"{origin}: this header has rows of values above it. Move it to the top")
+    options.leave_out("lines above the header", position)
+    # Files that were joined repeat their header.
+    return _table(name, header, [row for row in kept[position + 1 :] if row[1] != header])
+
+
+def _is_numbered(cells: Sequence[str]) -> bool:
+    """Whether these are the names that pandas, R or a spreadsheet gives to columns that have none."""
+    numbers = [match and match[1] for match in (_COUNTER.fullmatch(plain(cell)) for cell in cells if cell)]
+    return numbers in (list("012"), list("123"))
+
+
+def _is_heading(cell: str) -> bool:
+    return all(word.lower() in WORDS["heading"] for word in predicate_words(cell.rstrip("0123456789")))
+
+
+def _heads_entities(top: list[Sequence[str]], position: int) -> bool:
+    """Whether a row has a `name` column, and is neither the triple `Tom,name,Thomas` nor the pair `name,Tom`."""
+    cells, below = top[position], top[position + 1 :]
+    column = next(iter(positions(columns_of(cells), WORDS["name"])), None)
+    if column is None or filled(cells) < 2 or any(filled(above) >= filled(cells) for above in top[:position]):
+        return False
+    names = [row[column] for row in below if len(row) > column]
+    is_data = cells[column] in names[:1] or 2 * sum(map(_is_heading, names)) >= len(names)
+    if filled(cells) == 3 and column == 1 and cells[0] and not _is_heading(cells[0]):
+        return False
+    return not is_data and not any(map(NUMBER.fullmatch, cells))
+
+
+def _three_columns(name: str, rows: list[Row], widest: int, options: ReadOptions) -> Table:
+    """Rows of subject, predicate and object, under no header or one whose names settle nothing by themselves."""
+    top = [cells for _, cells in rows[:TOP_ROWS]]
+    margin = min(next(n for n, cell in enumerate(cells) if cell) for _, cells in rows)
+    # The row index that pandas and R write has no name.
+    margin += not top[0][margin] and filled(top[0]) == 3 and all(cells[margin].isdigit() for cells in top[1:])
+    if sum(filled(cells[margin:]) == 3 for cells in top) == 0 and len(top[widest]) != margin + 3:
+        raise UnclearTable(rows[widest][0], columns_of(top[widest]))
+    for origin, cells in rows:
+        if any(cells[margin + 3 :]) or len(cells) < margin + 3 or filled(cells) == 1:
+            found = ", ".join(repr(cell[:30]) for cell in cells[:8] if cell)
+            advice = (
+                "Put a value that holds the separator in double quotes. Further columns need a header, "
+                "and --columns or --name-column if its names are your own"
+                if filled(cells) > 3
+                else "A title or comment line must start with #"
+            )
+            raise DataError(f"{origin}: expected subject, predicate and object, but found {found}. {advice}")
+    body = [(origin, cells[margin : margin + 3]) for origin, cells in rows] if margin else rows
+    if _starts_with_header(body):
+        options.notice(rows[0][0], "read this row as the header of subject, predicate and object")
+        body = body[1:]
+    return _table(name, Triple._fields, body)
+
+
+def _starts_with_header(rows: list[Row]) -> bool:
+    """Raises `UnclearTable` where the first row looks like a header but could be a triple."""
+    origin, first = rows[0][0], rows[0][1][:3]
+    below = [cells for _, cells in rows[1:TOP_ROWS]]
+    if _is_numbered(first):
+        return bool(below) and not below[0][1].isdigit()
+    if not below or not all(first) or any(cells[n] == first[n] for _, cells in rows[1:] for n in range(3)):
+        return False
+    header = columns_of(first)
+    known = [
+        len(column.key) > 1 and column.key in NAMES[role] for column, role in zip(header, Triple._fields, strict=True)
+    ]
+    is_vague = header[1].key in WORDS["vague predicate"]
+    # Two known names in their usual places mark a header whose third name is the user's own.
+    if sum(known) == 2 and not (is_vague and known[1]) and header[0].key not in WORDS["name"]:
+        return True
+    headings = [is_known or _is_heading(cell) for is_known, cell in zip(known, first, strict=True)]
+    styles = {_style(cell) for cell in first}
+    columns = [{_style(cells[n]) for cells in below} for n in range(3)]
+    # Objects are of all kinds, so one row below proves nothing about them.
+    stands_out = len(styles) == 1 and any(styles.isdisjoint(own) for own in columns[: 2 + (len(below) > 1)])
+    is_doubtful = (headings[0] and any(headings[1:])) or (stands_out and styles != {"number"})
+    # A lone word with a capital may be of another language, as "Was" is.
+    is_verb = (
+        is_doubtful
+        and not re.fullmatch("[A-Z][a-z]+", first[1])
+        and verb_phrase([word.lower() for word in predicate_words(first[1])], "other")
+    )
+    if (is_doubtful and not is_verb) or (columns[1] == {"number"} and _style(first[1]) != "number"):
+        raise UnclearTable(origin, header)
+    return False
+
+
+def _style(cell: str) -> str:
+    if re.match(r"\W?\d", cell):
+        return "number"
+    return "upper" if cell.isupper() else "title" if cell[:1].isupper() else "lower"
+
+
+def _table(name: str, header: Sequence[str], body: list[Row]) -> Table:
+    """Refuses a row that an unquoted separator inside a value has shifted to the right."""
+    columns = [n for n, label in enumerate(header) if label]
+    # A row index is a first column with no name.
+    blank = [n for n, label in enumerate(header) if n and not label]
+    width = len(header)
+    # Where the last column may be empty, a shifted row shows only by having one cell more than the others.
+    last_is_optional = triple_columns(columns_of(header)).get("object", 0) < width - 1
+    usual = max(width, min((len(cells) for _, cells in body), default=0))
+    rows: list[Row] = []
+    for row in body:
+        origin, cells = row
+        if len(cells) != width or len(columns) != width:
+            is_shifted = last_is_optional and len(cells) > usual and cells[width - 1]
+            if is_shifted or any(cells[width:]) or any(cells[n] for n in blank if n < len(cells)):
+                raise DataError(
+                    f"{origin}: more values than the columns {', '.join(filter(None, header))}. "
+                    "Put a value that holds the separator in double quotes, and name every column"
+                )
+            row = origin, [cells[n] if n < len(cells) else "" for n in columns]
+        rows.append(row)
+    return Table(name, columns_of(header[n] for n in columns), rows)

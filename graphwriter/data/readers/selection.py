@@ -1,0 +1,119 @@
+"""The parts of a graph that are to be described: one entity, each entity in turn, and no edge twice."""
+
+import dataclasses
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from graphwriter.data.example import Example, Triple
+from graphwriter.data.readers.base import ReadOptions
+from graphwriter.data.readers.table import WORDS
+from graphwriter.errors import DataError
+
+_AFFIX = "|".join(WORDS["reverse"])
+_REVERSE = re.compile(rf"(?i)(?:{_AFFIX})[_-](.+)|(.+)[_-](?:{_AFFIX})")
+
+
+class UnknownEntity(DataError):
+    """A file lacks the entity, though another of its folder may have it."""
+
+
+def without_reverse_edges(example: Example, options: ReadOptions) -> Example:
+    """Turn round the edges that DGL and PyG add, such as `rev_worksAt`. One that mirrors no edge may be `rev_share`."""
+    matches = map(_REVERSE.fullmatch, {predicate for _, predicate, _ in example.triples})
+    forward = {match[0]: match[1] or match[2] for match in matches if match}
+    if not forward:
+        return example
+    known = set(example.triples)
+    mirrored = {p for s, p, o in example.triples if p in forward and (o, forward[p], s) in known}
+    triples = [Triple(t.object, forward[t.predicate], t.subject) for t in example.triples if t.predicate in mirrored]
+    options.leave_out("reverse edges", sum(triple in known for triple in triples))
+    kept = (*(triple for triple in example.triples if triple.predicate not in mirrored), *triples)
+    return dataclasses.replace(
+        example, triples=kept, values=_only(example.values, kept), periods=_only(example.periods, kept)
+    )
+
+
+def selected(examples: Iterable[Example], origin: str, options: ReadOptions) -> Iterable[Example]:
+    """The examples that `entity` and `per_entity` ask for. Two graphs are never merged."""
+    if options.entity:
+        return _about(options.entity, examples, origin, options)
+    return (part for example in examples for part in _by_subject(example, options)) if options.per_entity else examples
+
+
+def _by_subject(example: Example, options: ReadOptions) -> Iterator[Example]:
+    about = defaultdict(list)
+    for triple in example.triples:
+        about[triple.subject].append(triple)
+    objects = {triple.object for triple in example.triples}
+    options.leave_out(
+        "entities that are in no triple", sum(e not in about and e not in objects for e in example.entities)
+    )
+    return (_part(example, key, triples) for key, triples in about.items())
+
+
+def _about(entity: str, examples: Iterable[Example], origin: str, options: ReadOptions) -> Iterator[Example]:
+    """Its facts in each graph that has some, and those that point to it. Failing that, the graphs that point to it."""
+    from rapidfuzz.process import extractOne
+
+    is_described, mentions, close = False, [], []
+    for example in examples:
+        keys = _matches(entity.strip(), example)
+        if not keys and (best := extractOne(entity, example.entities, score_cutoff=80)):
+            close.append(best)
+        others = len(example.triples)
+        for key in keys:
+            own = [triple for triple in example.triples if triple.subject == key]
+            pointing = [t for t in example.triples if t.object == key != t.subject and not (own and options.per_entity)]
+            others -= len(own) + len(pointing)
+            if own:
+                is_described = True
+                yield _part(example, key, own + pointing)
+            else:
+                mentions.append(_part(example, key, pointing))
+        options.leave_out("triples about other entities", max(0, others))
+    if is_described:
+        options.leave_out("triples about other entities", sum(len(each.triples) for each in mentions))
+    elif mentions:
+        yield from mentions
+    else:
+        hint = f". Did you mean {max(close, key=lambda match: match[1])[0]!r}?" if close else ""
+        raise UnknownEntity(f"{origin}: no entity {entity!r}{hint}")
+
+
+def _matches(entity: str, example: Example) -> list[str]:
+    """The entities with this name, else this id, else this name in another case or with underscores."""
+
+    def loose(name: str) -> str:
+        return name.replace("_", " ").casefold()
+
+    names = {key: example.names.get(key, key) for key in example.entities}
+    wanted = loose(entity)
+    return (
+        [key for key, name in names.items() if entity in (key, name)]
+        or [key for key in [example.node_ids.get(entity, "")] if key in names]
+        or [key for key, name in names.items() if loose(name) == wanted]
+    )
+
+
+def _part(example: Example, key: str, triples: Sequence[Triple]) -> Example:
+    """A text and a title describe the whole graph, so only the whole keeps them."""
+    entities = (key, *(entity for subject, _, object_ in triples for entity in (subject, object_)))
+    is_whole = len(triples) == len(example.triples)
+    return dataclasses.replace(
+        example,
+        triples=tuple(triples),
+        entities=(key,),
+        id=example.names.get(key, key),
+        title=example.title if is_whole else None,
+        references=example.references if is_whole else (),
+        types=_only(example.types, entities),
+        names=_only(example.names, entities),
+        values=_only(example.values, triples),
+        periods=_only(example.periods, triples),
+    )
+
+
+def _only(mapping: Mapping[Any, Any], keys: Iterable[Any]) -> Mapping[Any, Any]:
+    return mapping and {key: mapping[key] for key in keys if key in mapping}
