@@ -13,7 +13,7 @@ _NODE = r"(?:<[^<>\s]*>|_:\S+)"
 
 
 def _register(name: str, syntax: str, *suffixes: str, signature: str | None = None) -> None:
-    @file_format(name, *suffixes, signature=signature)
+    @file_format(name, *suffixes, signature=signature, selects_entities=True)
     def read_rdf(source: InputFile) -> Iterator[Example]:
         yield describe(parse(source, syntax), source.name, source.options)
 
