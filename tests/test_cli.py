@@ -77,7 +77,9 @@ def test_per_entity_prints_a_json_line_for_each_subject(run, tmp_path):
     (tmp_path / "edges.csv").write_text('x,"how, exactly",y\n1,birthPlace,2\n2,country,3')
     words = ["generate", tmp_path / "edges.csv", "--nodes", tmp_path / "nodes.csv", "--name-column", "called"]
     words += ["--columns", "subject=x,predicate=how, exactly,object=y", "--encoding", "cp1252", "--per-entity"]
-    first, second = map(json.loads, run(*words)[1].splitlines())
+    _, out, progress = run(*words)
+    first, second = map(json.loads, out.splitlines())
+    assert "2/2" in progress
     assert first == {"entity": "Zoë", "text": "Zoë was born in Köln."} and second["entity"] == "Köln"
     record = json.loads(run(*words, "--json", "--entity", "Köln")[1])
     assert record["entity"] == "Köln" and record["sentences"][0]["triples"] == [["Köln", "country", "Germany"]]

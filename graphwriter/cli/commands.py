@@ -5,6 +5,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -50,14 +51,15 @@ def generate(arguments: Namespace) -> None:
     examples: Iterable[Example] = (read if arguments.per_entity else stream)(arguments.data, **reading)
     descriptions = writer.stream(examples, **_given(arguments, _SEARCH))
     entities = [example.id for example in examples] if arguments.per_entity else []
-    # On a terminal the texts themselves show the progress, and a bar would be drawn among them.
-    is_hidden = sys.stdout.isatty() or not (sys.stderr.isatty() or arguments.per_entity)
-    bar = tqdm(descriptions, total=len(entities) or None, unit=" texts", delay=2, mininterval=1, disable=is_hidden)
-    for number, description in enumerate(bar):
-        record = description.to_json() if arguments.json else {"text": description.text}
-        record = {"entity": entities[number], **record} if entities else record
-        line = json.dumps(record, ensure_ascii=False) if arguments.json or entities else description.text
-        print(" ".join(filter(None, line.splitlines())), flush=True)
+    has_bar = arguments.per_entity or (sys.stderr.isatty() and not sys.stdout.isatty())
+    with tqdm(descriptions, total=len(entities) or None, unit=" texts", mininterval=1, disable=not has_bar) as bar:
+        for number, description in enumerate(bar):
+            record = description.to_json() if arguments.json else {"text": description.text}
+            record = {"entity": entities[number], **record} if entities else record
+            line = json.dumps(record, ensure_ascii=False) if arguments.json or entities else description.text
+            # On a terminal the bar makes way for each line.
+            with bar.external_write_mode() if sys.stdout.isatty() else nullcontext():
+                print(" ".join(filter(None, line.splitlines())), flush=True)
 
 
 def evaluate(arguments: Namespace) -> None:

@@ -31,6 +31,12 @@ def too_large(origin: str) -> DataError:
     )
 
 
+def check_padding(origin: str, cells: int, filled: int) -> None:
+    """Refuse a table that a few stray cells make huge."""
+    if cells > max(MAX_CELLS, 20 * filled):
+        raise DataError(f"{origin}: a table of more than {MAX_CELLS:,} cells that is nearly empty, which is the limit")
+
+
 def too_deep(origin: str) -> DataError:
     return DataError(f"{origin}: nested more than {MAX_NESTING} levels deep, which is the limit")
 

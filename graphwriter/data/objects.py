@@ -13,6 +13,7 @@ from graphwriter.data.example import Example, Triple
 from graphwriter.data.readers import rows, stream
 from graphwriter.data.readers.base import ReadOptions
 from graphwriter.data.readers.graph import Node
+from graphwriter.data.readers.headers import are_values
 from graphwriter.data.readers.native import native_example
 from graphwriter.data.readers.nodes import fact_columns, name_columns, properties, row_name
 from graphwriter.data.readers.rdf.description import describe
@@ -144,17 +145,12 @@ def _is_in_order(table: Table) -> bool:
     header = table.header
     if triple_columns(tuple(header)):
         return False
-    predicates = table.texts(1)
     is_labelled = header[1].key in NAMES["predicate"] and header[1].key not in WORDS["vague predicate"]
-    if positions(header, WORDS["name"]) and not is_labelled:
+    if any(n != place for place, role in enumerate(Triple._fields) for n in positions(header, NAMES[role])):
         return False
-    is_misplaced = any(n != place for place, role in enumerate(Triple._fields) for n in positions(header, NAMES[role]))
-    # Under `city,country,population` or `city,population,area` the middle column holds values.
-    are_values = (
-        header[1].key in WORDS["heading"] and not is_labelled and not any(text[0].islower() for text in predicates)
-    )
-    are_numbers = not header[1].key.isdigit() and not is_labelled and all(text[0].isdigit() for text in predicates)
-    return not (is_misplaced or are_values or are_numbers)
+    if is_labelled or header[1].key.isdigit():
+        return True
+    return not (positions(header, WORDS["name"]) or are_values(str(cells[1]) for _, cells in table.rows))
 
 
 def _from_networkx(graph: Any, origin: str, options: ReadOptions) -> Example:

@@ -60,6 +60,11 @@ def test_sheets_titles_margins_and_merged_cells(saved, caplog):
     assert all(words in caplog.text for words in ("sheet notes", "hidden sheets: 1", "#DIV/0!: 1"))
 
 
+def test_a_sheet_without_the_named_column_is_left_out(saved, caplog):
+    book = workbook(notes=[["Read me"], [None, "by", "Ann", "in May"]], firms=[["firm", "city"], ["Acme", "Oslo"]])
+    assert [example.id for example in saved(book, name_column="firm")] == ["Acme"] and "sheet notes" in caplog.text
+
+
 def test_a_sheet_of_nodes_names_the_edges(saved):
     book = workbook(Edges=[["Source", "Target", "Label"], [1, 2, "knows"]], Nodes=[["Id", "Label"], [1, "A"], [2, "B"]])
     assert [example.triples for example in saved(book)] == [(("A", "knows", "B"),)]

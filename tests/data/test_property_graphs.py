@@ -68,6 +68,7 @@ def graph(tmp_path):
             "Source;Target;Type;Id;Label\n1;2;Directed;0;ACTED_IN",
             "Id;Label;type;born;x;y;size\n1;Ann;person;1964;0,5;1;9\n2;Dune;feature film;;2;1;9",
         ],
+        ["from,to,rel\n1.0,2.0,ACTED_IN", "n,name,type,born\n1,Ann,person,1964\n2,Dune,feature film,"],
         ["from,to,rel\nAnn,Dune,ACTED_IN", "name,type,born\nAnn,person,1964\nDune,feature film,"],
         [
             '"_id","_labels","born","name","title","_start","_end","_type","roles"\n"0",":Person","1964","Ann","",,,,\n'
@@ -120,6 +121,7 @@ def test_an_id_with_no_name_is_counted_and_never_spoken(graph, caplog):
     [example] = graph(edges, "id,name\np1,Ann\np2,")
     assert example.entities == ("Ann", "1990", "New York")
     assert "--labels): 3" in caplog.text and "nodes that have no name: 1" in caplog.text
+    assert graph("s,p,o\nAnn,city,Oslo", "name,age\nAnn,3")[0].entities == ("Ann", "3", "Oslo")
     assert graph(edges)[0].entities[:3] == ("p1", "p2", "p9")
 
 
@@ -128,7 +130,7 @@ def test_an_id_with_no_name_is_counted_and_never_spoken(graph, caplog):
     [
         (["source,target,type\n1,2,p", "id,code,desc\n1,A,x\n2,B,y"], "no column of names.*--name-column"),
         (["source,target,type\n1,2,p", "id,name\n1,A\n1,B"], "line 3: the id '1' is given to both"),
-        (["source,target,type\n7,8,p", "id,name\n1,A\n2,B"], "no edge joins"),
+        (["source,target,type\n7,8,p", "id,name\n1,A\n2,B"], "no node has an id that the edges use"),
         ([GRAPHML.replace('"directed"', '"undirected"')], "undirected"),
         (['{"nodes": [1]}'], "nodes 1: expected an object"),
     ],

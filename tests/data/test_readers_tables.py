@@ -155,6 +155,7 @@ def test_a_header_is_matched_as_a_whole(table, text):
         "Acme Company,city,Oslo\nAnn,age,30",
         "gene,causes,disease\nAnn,age,30",
         "source,type,spring\nsource,depth,3",
+        "Ann,Nationality,Danish\nBob,Birth Place,Oslo",
         "0,1,2\n3,1,4",
         "1. FC Köln,city,Köln\n1. FC Union,city,Berlin",
     ],
@@ -171,6 +172,8 @@ def test_a_first_row_of_data_is_kept(table, text):
         "A,B,C\nTom,birthPlace,Rome",
         "Wer;Was;Wo\nTom;birthPlace;Rome",
         "Company,City,Founded\nAcme,Oslo,1990",
+        "Country,Capital,Currency\nFrance,Paris,Euro",
+        "River,Mouth,Basin\nNile,Rosetta,Africa\nRhine,Rotterdam,Europe",
         "Planet,Moons,Colour\nMars,2,Red",
         "name,relation,friend\nTom,knows,Ann",
         "name,Tom\nage,30",
@@ -272,6 +275,11 @@ def test_triples_as_language_models_print_them(table, text):
 def test_a_list_item_that_is_no_triple_is_refused(table, last):
     with pytest.raises(DataError, match="line 2: expected subject"):
         table(f"1. (Yarrow, treats, colds)\n{last}", "a.txt")
+
+
+def test_a_row_that_looks_like_a_list_item_makes_no_list(table):
+    examples = table("name,route,stops,fare\nA,x -> y -> z,3,1\n- B,x;y;z,3,1\nC,direct,0,2")
+    assert [example.id for example in examples] == ["A", "- B", "C"]
 
 
 def test_each_row_of_a_table_of_entities_is_an_example(table, caplog):

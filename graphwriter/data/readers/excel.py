@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from graphwriter.data.example import Example
-from graphwriter.data.limits import MAX_CELLS, MAX_UNPACKED_BYTES, too_large
+from graphwriter.data.limits import MAX_UNPACKED_BYTES, check_padding, too_large
 from graphwriter.data.readers.base import InputFile, file_format
 from graphwriter.data.readers.cells import Declared
 from graphwriter.data.readers.headers import table_of
@@ -71,15 +71,13 @@ def _rows(sheet: Any, source: InputFile) -> list[Row]:
         )
     # Some programs record a wrong size for the sheet.
     sheet.reset_dimensions()
-    rows, size = [], 0
+    rows: list[list[str]] = []
+    width, size = 1, 0
     for cells in sheet.iter_rows():
-        size += 1 + len(cells)
-        if size > MAX_CELLS:
-            raise DataError(f"{name}: more than {MAX_CELLS:,} cells, empty ones included, which is the limit")
+        width = max(width, len(cells))
         rows.append(["" if cell.value is None else _text(cell, source) for cell in cells])
-    width = max(map(len, rows), default=0)
-    if width * len(rows) > MAX_CELLS:
-        raise DataError(f"{name}: more than {MAX_CELLS:,} cells, empty ones included, which is the limit")
+        size += len(cells) - rows[-1].count("")
+        check_padding(name, width * len(rows), size)
     for row in rows:
         row += [""] * (width - len(row))
     for merged in _MERGED.findall(markup):

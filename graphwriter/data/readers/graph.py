@@ -71,7 +71,7 @@ class Names:
         self._values: dict[str, str] = {}
         self._bearers: Counter[str] = Counter()
         self._taken = {*(node.name for node in nodes.values()), *options.labels.values()}
-        self._shapes = set(map(_shape, nodes))
+        self._shapes = {_shape(identifier) for identifier, node in nodes.items() if node.name != identifier}
         self._label_shapes = {
             _digits_blurred(identifier) for identifier in options.labels if NODE_ID.fullmatch(identifier)
         }

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from graphwriter.data.example import Example
+from graphwriter.data.limits import check_padding
 from graphwriter.data.readers.base import InputFile, file_format
 from graphwriter.data.readers.rows import property_graph, refuse_undirected
 from graphwriter.data.readers.table import Column, Table, column_of
@@ -37,15 +38,18 @@ def _table(root: Element, graph: Element, tag: str, name: str) -> Table:
             # yEd keeps an element's label inside its drawing.
             label = key.get("attr.name") or ("label" if key.get("yfiles.type") else key.get("id", ""))
             columns[key.get("id", "")] = column_of(label)._replace(type=key.get("attr.type", ""))
-            defaults[key.get("id", "")] = key.findtext("{*}default") or ""
+            if default := key.findtext("{*}default"):
+                defaults[key.get("id", "")] = default
     records = []
     for element in graph.iterfind(f".//{{*}}{tag}"):
         record = defaults | {f"@{own}": element.get(own, "") for own in _ATTRIBUTES[tag]}
         for data in element.iterfind("{*}data"):
-            key = data.get("key", "")
-            columns.setdefault(key, column_of(key))
-            record[key] = (data.findtext(f".//{{*}}{tag.title()}Label") if len(data) else data.text) or ""
-        records.append(record)
-    used = [key for key in columns if any(record.get(key, "").strip() for record in records)]
+            key_id = data.get("key", "")
+            columns.setdefault(key_id, column_of(key_id))
+            record[key_id] = (data.findtext(f".//{{*}}{tag.title()}Label") if len(data) else data.text) or ""
+        records.append({key: text for key, text in record.items() if text.strip()})
+    filled = {key for record in records for key in record}
+    used = [key for key in columns if key in filled]
+    check_padding(name, len(used) * len(records), sum(map(len, records)))
     rows = [(f"{name}, {tag} {n}", [record.get(key, "") for key in used]) for n, record in enumerate(records, 1)]
     return Table(name, [columns[key] for key in used], rows)

@@ -1,14 +1,17 @@
 """Finding the header among the rows of a text file or a sheet, or finding that there is none."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from graphwriter.data.example import Triple
+from graphwriter.data.limits import check_padding
 from graphwriter.data.readers.base import ReadOptions
 from graphwriter.data.readers.nodes import name_columns
-from graphwriter.data.readers.roles import NAMES, UnclearTable, positions, triple_columns
+from graphwriter.data.readers.roles import NAMES, positions, triple_columns, unclear
 from graphwriter.data.readers.table import WORDS, Row, Table, columns_of, find_column, plain
 from graphwriter.data.values import NUMBER
+from graphwriter.english.dictionary import is_word
 from graphwriter.english.labels import predicate_words, verb_phrase
 from graphwriter.errors import DataError
 
@@ -47,8 +50,11 @@ def table_of(name: str, rows: list[Row], options: ReadOptions, *, of_nodes: bool
         return _table(name, [str(n + 1) for n in range(width)], kept)
     # Titles and notes above a header are narrower than it is.
     widest = max(range(len(top)), key=lambda n: min(filled(top[n]), filled(top[len(top) // 2]), 3))
-    if position is None and (of_nodes or chosen or (options.name_column and not options.nodes)):
+    if position is None and of_nodes:
         position = widest
+    elif position is None and (chosen or (options.name_column and not options.nodes)):
+        # Its reader says which of the columns is missing.
+        return Table(name, columns_of(filter(None, top[widest])), [])
     if position is None:
         position = next((n for n in range(len(top)) if _heads_entities(top, n)), None)
     if position is None:
@@ -90,8 +96,8 @@ def _three_columns(name: str, rows: list[Row], widest: int, options: ReadOptions
     margin = min(next(n for n, cell in enumerate(cells) if cell) for _, cells in rows)
     # The row index that pandas and R write has no name.
     margin += not top[0][margin] and filled(top[0]) == 3 and all(cells[margin].isdigit() for cells in top[1:])
-    if sum(filled(cells[margin:]) == 3 for cells in top) == 0 and len(top[widest]) != margin + 3:
-        raise UnclearTable(rows[widest][0], columns_of(top[widest]))
+    if not any(filled(cells[margin:]) == 3 for cells in top):
+        raise unclear(rows[widest][0], columns_of(top[widest]))
     for origin, cells in rows:
         if any(cells[margin + 3 :]) or len(cells) < margin + 3 or filled(cells) == 1:
             found = ", ".join(repr(cell[:30]) for cell in cells[:8] if cell)
@@ -126,20 +132,30 @@ def _starts_with_header(rows: list[Row]) -> bool:
     if sum(known) == 2 and not (is_vague and known[1]) and header[0].key not in WORDS["name"]:
         return True
     headings = [is_known or _is_heading(cell) for is_known, cell in zip(known, first, strict=True)]
-    styles = {_style(cell) for cell in first}
-    columns = [{_style(cells[n]) for cells in below} for n in range(3)]
-    # Objects are of all kinds, so one row below proves nothing about them.
-    stands_out = len(styles) == 1 and any(styles.isdisjoint(own) for own in columns[: 2 + (len(below) > 1)])
-    is_doubtful = (headings[0] and any(headings[1:])) or (stands_out and styles != {"number"})
+    styles, columns = {_style(cell) for cell in first}, [{_style(cells[n]) for cells in below} for n in range(3)]
+    is_doubtful = headings[0] and any(headings[1:])
+    if len(styles) == 1 and styles != {"number"}:
+        # Objects are of all kinds, so one row below proves nothing about them.
+        stands_out = any(styles.isdisjoint(own) for own in columns[: 2 + (len(below) > 1)])
+        is_doubtful = (
+            headings[0] or stands_out or (are_values(cells[1] for cells in below) and not are_values(first[1:2]))
+        )
     # A lone word with a capital may be of another language, as "Was" is.
-    is_verb = (
-        is_doubtful
-        and not re.fullmatch("[A-Z][a-z]+", first[1])
-        and verb_phrase([word.lower() for word in predicate_words(first[1])], "other")
-    )
-    if (is_doubtful and not is_verb) or (columns[1] == {"number"} and _style(first[1]) != "number"):
-        raise UnclearTable(origin, header)
+    if is_doubtful and not re.fullmatch("[A-Z][a-z]+", first[1]):
+        is_doubtful = not verb_phrase([word.lower() for word in predicate_words(first[1])], "other")
+    if is_doubtful or (columns[1] == {"number"} and _style(first[1]) != "number"):
+        raise unclear(origin, header)
     return False
+
+
+def are_values(texts: Iterable[str]) -> bool:
+    """Whether a column holds numbers and proper names, where predicates would be ordinary words."""
+    votes = [
+        _style(text) == "number"
+        or (_style(text) == "title" and not all(is_word(word.lower()) for word in predicate_words(text)))
+        for text in islice(texts, TOP_ROWS)
+    ]
+    return 2 * sum(votes) > len(votes)
 
 
 def _style(cell: str) -> str:
@@ -157,6 +173,7 @@ def _table(name: str, header: Sequence[str], body: list[Row]) -> Table:
     # Where the last column may be empty, a shifted row shows only by having one cell more than the others.
     last_is_optional = triple_columns(columns_of(header)).get("object", 0) < width - 1
     usual = max(width, min((len(cells) for _, cells in body), default=0))
+    check_padding(name, width * len(body), sum(len(cells) for _, cells in body))
     rows: list[Row] = []
     for row in body:
         origin, cells = row

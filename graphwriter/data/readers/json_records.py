@@ -23,7 +23,8 @@ def has_key(*keys: str) -> str:
 
 def json_values(source: InputFile) -> Iterator[tuple[str, Any]]:
     """The origin and value of each top-level JSON value. Numbers stay as they are spelt."""
-    lines = source.lines()
+    # Language models put JSON in a Markdown fence.
+    lines = ("\n" if line.strip() in ("```", "```json", "```jsonl") else line for line in source.lines())
     one_a_line = False
     for number, line in enumerate(lines, 1):
         if not line.strip():

@@ -17,6 +17,7 @@ _ENCLOSED = re.compile(rf"{_QUOTED}|\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")
 _BETWEEN_TRIPLES = re.compile(r"(?<=[)\]>}])[,; ]{0,4}(?=[(\[<{])")
 # Those that a name is least likely to hold come first.
 _SEPARATORS = [re.compile(each) for each in (r"\t", r"\|", r"--?>|→", r";", r", ", r"[,，]", r" [-–—]{1,2} ")]
+_TABLE_ROW = re.compile(r"[\t|]|[,;]\S|[,;][^,;]*[,;][^,;]*[^:*,;]$")
 _LABELLED = re.compile(r"[\"'*]*(\w+)[\"'*]*\s*[:=]\**\s*(.+)")
 
 
@@ -25,7 +26,7 @@ def listed_rows(lines: Sequence[str], source: InputFile) -> list[Row] | None:
     top = [line.strip() for line in lines[: 3 * TOP_ROWS] if line.strip()]
     has_markers = _has_markers(top)
     items = [_item(line, has_markers) for line in top]
-    plain = sum(not item and not _is_prose(line) for line, item in zip(top, items, strict=True))
+    plain = sum(not item and bool(_TABLE_ROW.search(line)) for line, item in zip(top, items, strict=True))
     if sum(map(bool, items)) < max(1, plain):
         return None
     rows: list[Row] = []
@@ -72,7 +73,9 @@ def _item(line: str, has_markers: bool) -> list[list[str]]:
         return [whole]
     parts = _parts(text)
     is_labelled = parts and len(re.findall(r"[:=]", text)) > 2 and parts != _parts(text, has_labels=False)
-    return [parts] if parts and ((marker and has_markers) or is_labelled or re.search("-> | → ", text)) else []
+    return (
+        [parts] if parts and ((marker and has_markers) or is_labelled or re.match(r"[^,;|\t]*(?:-> |→)", text)) else []
+    )
 
 
 def _bracketed(text: str) -> list[str]:

@@ -19,7 +19,7 @@ _KEYS = ("triples", "id", "title", "entities", "types", "text", "references", "c
 
 
 @file_format("jsonl", *JSON_SUFFIXES, reads_tables=True)
-@file_format("json", *JSON_SUFFIXES, signature=r'\{|\[\s*[\[{"\]]', priority=-1, reads_tables=True)
+@file_format("json", *JSON_SUFFIXES, signature=r'```json|\{|\[\s*[\[{"\]]', priority=-1, reads_tables=True)
 def read_native(source: InputFile) -> Iterator[Example]:
     values, options = json_values(source), source.options
     for origin, value in values:

@@ -12,7 +12,7 @@ from graphwriter.data.limits import MAX_LABEL_CHARACTERS
 from graphwriter.data.readers.base import ReadOptions
 from graphwriter.data.readers.cells import typed_value
 from graphwriter.data.readers.graph import NODE_ID, Graph, Node, Property
-from graphwriter.data.readers.roles import positions
+from graphwriter.data.readers.roles import UnclearTable, positions
 from graphwriter.data.readers.table import WORDS, Column, Table, find_column, listed, plain
 from graphwriter.data.typed import Flag
 from graphwriter.data.validation import as_text, is_scalar
@@ -37,7 +37,7 @@ def row_name(cells: Sequence[Any], columns: Sequence[int], origin: str) -> str:
 
 def _no_names(table: Table, options: ReadOptions) -> DataError:
     problem = f"no column {options.name_column!r}" if options.name_column else "no column of names"
-    return DataError(f"{table.name}: {problem} among {listed(table.header)}. Choose one with --name-column")
+    return UnclearTable(f"{table.name}: {problem} among {listed(table.header)}. Choose one with --name-column")
 
 
 def fact_columns(table: Table, used: Collection[int], options: ReadOptions, *, of_nodes: bool) -> list[int]:
@@ -118,6 +118,8 @@ def entity_examples(table: Table, options: ReadOptions) -> Iterator[Example]:
 
 
 def node_id(text: str, column: Column) -> str:
+    """An id as it is matched. pandas writes 7.0 for 7 in a column that has gaps."""
+    text = text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
     return f"{column.space}:{text}" if column.space else text
 
 
@@ -136,6 +138,8 @@ def read_nodes(tables: Sequence[Table], ends: Collection[str], options: ReadOpti
             is_named = is_named or bool(node.name)
         if table.rows and not (is_named or options.labels or options.keep_all):
             raise _no_names(table, options)
+    if ends and nodes.keys().isdisjoint(ends):
+        raise DataError(f"{tables[0].name}: no node has an id that the edges use, such as {max(ends)!r}")
     return nodes
 
 
@@ -164,7 +168,9 @@ def _nodes(table: Table, id_column: int, options: ReadOptions) -> Iterator[tuple
         if not identifier:
             raise DataError(f"{origin}: the {header[id_column].label} column is empty")
         named = naming[own]
-        name = row_name(cells, named, origin) if named else "" if NODE_ID.fullmatch(identifier) else identifier
+        # Where others have names, an id stands in for one only if it is written like one.
+        is_readable = not NODE_ID.fullmatch(identifier) and (not named or re.match("[A-Z][a-z]{2}", identifier))
+        name = row_name(cells, named, origin) or (identifier if is_readable else "")
         node = Node(name, next(iter(own), ""), [("type", kind, None) for kind in own])
         for predicate, text, value in properties(
             header, cells, [n for n in columns if n not in named], origin, options
@@ -186,7 +192,7 @@ def _kinds(cell: Any, column: Column) -> list[str]:
 
 def _naming_columns(table: Table, options: ReadOptions) -> list[int]:
     header = table.header
-    chosen = name_columns(header, options.name_column or "") if options.name_column else []
+    chosen = name_columns(header, options.name_column) if options.name_column else []
     if any(map(table.texts, chosen)):
         return chosen
     usual = [n for name in WORDS["name"] + WORDS["caption"] for n, c in enumerate(header) if plain(c.label) == name]

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from graphwriter.data.example import Triple
 from graphwriter.data.readers.cells import FLAGS
-from graphwriter.data.readers.table import COLUMNS, WORDS, Column, Table, columns_of, find_column, listed
+from graphwriter.data.readers.table import COLUMNS, WORDS, Column, Table, columns_of, find_column, listed, plain
 from graphwriter.english.labels import predicate_words
 from graphwriter.errors import DataError
 
@@ -19,6 +19,7 @@ NAMES: dict[str, list[str]] = {
 }
 """The column names of each role, best first."""
 KNOWN = frozenset([*WORDS["edge"], *WORDS["bookkeeping"], *(name for names in NAMES.values() for name in names)])
+STATUS_EFFECTS = {word: effect for effect in ("negated", "ended", "unasserted") for word in WORDS[f"status {effect}"]}
 
 Roles = dict[str, int]
 
@@ -26,12 +27,13 @@ Roles = dict[str, int]
 class UnclearTable(DataError):
     """A table whose header says neither where its triples are nor what its rows are named."""
 
-    def __init__(self, origin: str, header: Sequence[Column]) -> None:
-        super().__init__(
-            f"{origin}: cannot tell what the columns {listed(header)} hold. For a triple in each row, give "
-            "--columns subject=NAME,predicate=NAME,object=NAME, with numbers from 1 for names if there is no header. "
-            "For an entity in each row, give --name-column NAME"
-        )
+
+def unclear(origin: str, header: Sequence[Column]) -> UnclearTable:
+    return UnclearTable(
+        f"{origin}: cannot tell what the columns {listed(header)} hold. For a triple in each row, give "
+        "--columns subject=NAME,predicate=NAME,object=NAME, or subject=1,predicate=2,object=3 if there is no header. "
+        "For an entity in each row, give --name-column NAME"
+    )
 
 
 def positions(header: Sequence[Column], names: Iterable[str]) -> list[int]:
@@ -93,7 +95,7 @@ def column_roles(table: Table, chosen: Mapping[str, str]) -> Roles:
         if role not in roles and found.get(role) not in (None, *roles.values()):
             roles[role] = found[role]
     if not roles.keys() >= {"subject", "object"}:
-        raise UnclearTable(table.name, table.header)
+        raise unclear(table.name, table.header)
     for role, names in NAMES.items():
         if role not in roles and role not in chosen:
             candidates = [*positions(header, names), *_by_word(header, role)]
@@ -114,7 +116,7 @@ def column_roles(table: Table, chosen: Mapping[str, str]) -> Roles:
 def _chosen_column(table: Table, name: str) -> int:
     position = find_column(table.header, name)
     if position is None:
-        raise DataError(f"{table.name}: no column {name!r} among {listed(table.header)}")
+        raise UnclearTable(f"{table.name}: no column {name!r} among {listed(table.header)}")
     return position
 
 
@@ -134,6 +136,8 @@ def _fits(table: Table, column: int, role: str) -> bool:
         return not {text.lower() for text in table.texts(column)} <= {*WORDS["direction"], *FLAGS, "-1"}
     if (role, key) in (("holds", "label"), ("ended", "ended")):
         return {text.lower() for text in table.texts(column)} <= {*FLAGS, "-1"}
+    if role == "status":
+        return any(plain(text) in STATUS_EFFECTS for text in table.texts(column))
     if role in ("start", "end", "when"):
         texts = table.texts(column)
         are_places = key in WORDS["place or time"] and not re.search(r"\d", "".join(texts))

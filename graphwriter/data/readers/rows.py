@@ -10,7 +10,15 @@ from graphwriter.data.readers.base import ReadOptions
 from graphwriter.data.readers.cells import FLAGS, read_time, typed_value
 from graphwriter.data.readers.graph import NAMELESS, NODE_ID, Graph, Names, Node
 from graphwriter.data.readers.nodes import entity_examples, name_columns, node_id, read_nodes
-from graphwriter.data.readers.roles import NAMES, Roles, column_roles, names_a_triple, positions, triple_columns
+from graphwriter.data.readers.roles import (
+    NAMES,
+    STATUS_EFFECTS,
+    Roles,
+    column_roles,
+    names_a_triple,
+    positions,
+    triple_columns,
+)
 from graphwriter.data.readers.table import WORDS, Table, plain, records_table
 from graphwriter.data.typed import Date, Period, Quantity
 from graphwriter.data.validation import as_text, as_triple
@@ -29,7 +37,6 @@ _FLAG_EFFECTS = {
     "current": (False, "ended"),
     "ended": (True, "ended"),
 }
-_STATUS_EFFECTS = {word: effect for effect in ("negated", "ended", "unasserted") for word in WORDS[f"status {effect}"]}
 _QUALIFIERS = frozenset([*_FLAG_EFFECTS, "status", "start", "end", "when"])
 
 
@@ -129,7 +136,7 @@ class TripleRows:
 
     def __init__(self, table: Table, options: ReadOptions, *, is_one_graph: bool = False) -> None:
         self.table, self.options = table, options
-        self.has_left_out, self._nameless = False, 0
+        self.has_left_out = False
         self.roles: Roles = column_roles(table, options.columns) if table.header else {}
         self._has_spaces = is_one_graph
         if is_one_graph or options.per_entity or options.entity:
@@ -178,7 +185,7 @@ class TripleRows:
     def filled(self) -> Iterator[tuple[str, Sequence[Any]]]:
         used = [*self.roles.values(), *self._texts]
         for origin, cells in self.table.rows:
-            if any(as_text(cells[n], "value", origin) for n in used):
+            if any(str(cells[n]).strip() for n in used if cells[n] is not None):
                 yield origin, cells
 
     def with_nodes(self, nodes: Mapping[str, Node]) -> Example:
@@ -187,10 +194,6 @@ class TripleRows:
         names.add_nodes(graph)
         for origin, cells in self.filled():
             self.add(graph, cells, origin, names)
-        if self.table.rows and self._nameless == len(self.table.rows):
-            raise DataError(
-                f"{self.table.rows[0][0]}: no edge joins two of the named nodes. Their ids must be the same"
-            )
         return graph.example(names)
 
     def add(self, graph: Graph, cells: Sequence[Any], origin: str, names: Names | None) -> None:
@@ -216,7 +219,6 @@ class TripleRows:
         if names:
             subject, object_ = (names.end(self._id(cells, role, origin)) for role in ("subject", "object"))
             if not (subject and object_ and (predicate := names.label(predicate) or "")):
-                self._nameless += 1
                 return self._leave_out(NAMELESS)
             triple, value = Triple(subject, predicate, object_), value if object_ == triple.object else None
         if row.get("unit") and NUMBER.fullmatch(triple.object):
@@ -235,7 +237,7 @@ class TripleRows:
         self.options.leave_out(what)
 
     def _effects(self, row: Mapping[str, str], origin: str) -> set[str | None]:
-        effects = {_STATUS_EFFECTS.get(plain(row.get("status", "")))}
+        effects = {STATUS_EFFECTS.get(plain(row.get("status", "")))}
         for role, (trigger, effect) in _FLAG_EFFECTS.items():
             text = row.get(role, "").lower().removesuffix(".0")
             if text and text not in WORDS["absent"]:

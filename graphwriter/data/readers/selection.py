@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -86,7 +87,7 @@ def _matches(entity: str, example: Example) -> list[str]:
     """The entities with this name, else this id, else this name in another case or with underscores."""
 
     def loose(name: str) -> str:
-        return name.replace("_", " ").casefold()
+        return unicodedata.normalize("NFC", name).replace("_", " ").casefold()
 
     names = {key: example.names.get(key, key) for key in example.entities}
     wanted = loose(entity)

@@ -9,6 +9,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from graphwriter.data.limits import check_padding
+
 COLUMNS = json.loads((Path(__file__).parents[1] / "columns.json").read_text(encoding="utf-8"))
 WORDS: dict[str, tuple[str, ...]] = {tag: tuple(words.split()) for tag, words in COLUMNS["words"].items()}
 
@@ -86,6 +88,7 @@ class Table:
 
 def records_table(name: str, records: Sequence[tuple[str, Mapping[Any, Any]]]) -> Table:
     keys = list(dict.fromkeys(key for _, record in records for key in record))
+    check_padding(name, len(keys) * len(records), sum(len(record) for _, record in records))
     return Table(name, columns_of(keys), [(origin, [record.get(key) for key in keys]) for origin, record in records])
 
 
