@@ -47,7 +47,7 @@ def as_examples(data: Any) -> Iterator[Example]:
     yield from stream(data)
 
 
-def examples_of(data: Any, options: ReadOptions) -> Iterator[Example]:
+def graphs_in(data: Any, options: ReadOptions) -> Iterator[Example]:
     """The graphs that a Python object holds."""
     if is_scalar(data) or isinstance(data, Mapping) or _library(data):
         yield from _graphs(data, "the graph", options)
@@ -99,6 +99,9 @@ def _one_graph(graph: Any, origin: str, options: ReadOptions) -> Example:
 
 
 def _graphs(graph: Any, origin: str, options: ReadOptions) -> list[Example]:
+    if _library(graph) == "rdflib":
+        # The caller selects entities, as it does from every other object.
+        options = dataclasses.replace(options, entity=None, per_entity=False)
     examples = [without_reverse_edges(example, options) for example in _convert(graph, origin, options)]
     options.report(origin)
     return examples
@@ -133,7 +136,7 @@ def _convert(graph: Any, origin: str, options: ReadOptions) -> Iterable[Example]
 def _from_frame(frame: Any, origin: str, options: ReadOptions) -> Iterable[Example]:
     table = frame_table(origin, frame)
     labels = [column.label for column in table.header]
-    if is_webnlg_row(dict.fromkeys(labels)) and not triple_columns(tuple(table.header)):
+    if table.rows and not options.is_for_tables and is_webnlg_row(dict(zip(labels, table.rows[0][1], strict=True))):
         return [native_example(dict(zip(labels, cells, strict=True)), place, options) for place, cells in table.rows]
     if len(labels) == 3 and not options.is_for_tables and _is_in_order(table):
         table.header = columns_of(Triple._fields)
@@ -198,9 +201,8 @@ def _networkx_nodes(graph: Any, origin: str, options: ReadOptions) -> Iterator[N
         table, [*chosen, *(n for n, label in enumerate(labels) if label in ("name", "type"))], options, of_nodes=True
     )
     for (node, data), (place, cells) in zip(graph.nodes(data=True), table.rows, strict=True):
-        name = row_name(cells, chosen, place) or as_label(
-            data.get("name", data.get("label", node)), "name of a node", origin
-        )
+        usual = data.get("name", data.get("label", node))
+        name = row_name(cells, chosen, place) or as_label(usual, "name of a node", origin)
         own = [each for each in properties(table.header, cells, columns, place, options) if each[:2] != ("label", name)]
         yield Node(name, as_text(data.get("type"), "type", place), own)
 
@@ -224,9 +226,8 @@ def _from_dgl(graph: Any, origin: str, options: ReadOptions) -> Example:
         subjects, objects = (ends.tolist() for ends in graph.edges(etype=relation))
         for s, predicate, o in zip(subjects, _dgl_predicates(graph, relation, origin), objects, strict=True):
             edges.append((origin, (f"{relation[0]}:{s}", predicate, f"{relation[2]}:{o}")))
-    return rows.TripleRows(Table(origin, columns_of(Triple._fields), edges), options, is_one_graph=True).with_nodes(
-        nodes
-    )
+    table = Table(origin, columns_of(Triple._fields), edges)
+    return rows.TripleRows(table, options, is_one_graph=True).with_nodes(nodes)
 
 
 def _dgl_predicates(graph: Any, relation: tuple[str, str, str], origin: str) -> Sequence[str]:

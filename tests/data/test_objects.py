@@ -150,6 +150,7 @@ def test_frames_of_nodes_and_edges():
     nodes = pandas.DataFrame({"id": [1, 2], "name": ["Ada", "London"]})
     edges = pandas.DataFrame({"src": [1], "dst": [2], "type": ["born in"]})
     assert read(edges, nodes=nodes)[0].triples == TRIPLES[:1]
+    assert read(pandas.DataFrame(ROWS).assign(id=[1, 2]), per_entity=True) == [Example(TRIPLES, id="Ada")]
 
 
 def test_networkx_attributes_are_facts_and_namesakes_stay_apart(caplog):

@@ -68,6 +68,8 @@ def graph(tmp_path):
             "Source;Target;Type;Id;Label\n1;2;Directed;0;ACTED_IN",
             "Id;Label;type;born;x;y;size\n1;Ann;person;1964;0,5;1;9\n2;Dune;feature film;;2;1;9",
         ],
+        ["s,p,o\n1,ACTED_IN,2", "id,label,name,born\n1,Person,Ann,1964\n2,FeatureFilm,Dune,"],
+        ["s,p,o\na,ACTED_IN,d", "id,firstName,type,born\na,Ann,person,1964", "id,film_name,type\nd,Dune,feature film"],
         ["from,to,rel\n1.0,2.0,ACTED_IN", "n,name,type,born\n1,Ann,person,1964\n2,Dune,feature film,"],
         ["from,to,rel\nAnn,Dune,ACTED_IN", "name,type,born\nAnn,person,1964\nDune,feature film,"],
         [

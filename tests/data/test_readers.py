@@ -38,6 +38,8 @@ def read_text(folder, text, name="data.jsonl", **options):
         json.dumps([TRIPLES]),
         json.dumps(ROWS),
         json.dumps({"triples": ROWS}),
+        json.dumps({"triples": [ROWS[0], TRIPLES[1]]}),
+        f"```json\n{LINE}```",
         json.dumps({"triples": [" | ".join(triple) for triple in TRIPLES]}),
         "\n".join(map(json.dumps, TRIPLES)),
         "\n".join(map(json.dumps, ROWS)),

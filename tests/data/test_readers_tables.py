@@ -138,6 +138,7 @@ TOM = ("Tom", "birthPlace", "Rome")
         "Source,Target,Type,Label,Weight\nTom,Rome,Directed,birthPlace,1",
         "subject,predicate,object,start,end\nTom,birthPlace,Rome,0,17",
         "subject,predicate,object,status,negated\nTom,birthPlace,Rome,ok,\nTom,birthPlace,Oslo,deprecated,no",
+        "head,relation,tail,polarity\nTom,birthPlace,Rome,+\nTom,birthPlace,Oslo,-",
         "head,relation,tail,label\nTom,birthPlace,Rome,1\nTom,birthPlace,Oslo,-1",
     ],
 )
@@ -169,6 +170,7 @@ def test_a_first_row_of_data_is_kept(table, text):
     [
         "Person,Relation,Place\nTom,birthPlace,Rome",
         "foo,bar,baz\nTom,birthPlace,Rome",
+        "X,Relation,Y\nTom,birthPlace,Rome",
         "A,B,C\nTom,birthPlace,Rome",
         "Wer;Was;Wo\nTom;birthPlace;Rome",
         "Company,City,Founded\nAcme,Oslo,1990",
@@ -220,6 +222,7 @@ def year(number):
         ("until", "01/02/2001", Period(end=year(2001))),
         ("is_current", "no", Period(has_ended=True)),
         ("status", "Former", Period(has_ended=True)),
+        ("years", "1990–1995", Period(year(1990), year(1995))),
         ("year", "2010", Period(year(2010), year(2010))),
     ],
 )
@@ -257,6 +260,11 @@ def test_a_quoted_line_break_is_part_of_its_value(table):
         "```python\ntriples = [\n    ('Yarrow', 'treats', 'colds'),\n"
         '    ("Yarrow", "sales", "1,000 (2020)"),\n]\n```',
         "[(Yarrow, treats, colds), (Yarrow, sales, 1,000 (2020))]",
+        "Here you go:\n\nYarrow | treats | colds\nYarrow | sales | 1,000 (2020)\n\nHope this helps!",
+        "Triples: (Yarrow, treats, colds), (Yarrow, sales, 1,000 (2020))",
+        "[['Yarrow', 'treats', 'colds'],\n ['Yarrow', 'sales', '1,000 (2020)']]",
+        '["Yarrow", "treats", "colds"],\n["Yarrow", "sales", "1,000 (2020)"]',
+        "(Yarrow)-[:treats]->(colds)\nYarrow --sales--> 1,000 (2020)",
         "[Yarrow, treats, colds]\n[Yarrow, sales, 1,000 (2020)]",
         "(subject, predicate, object)\nTriple 1: (Yarrow, treats, colds).\nTriple 2: (Yarrow, sales, 1,000 (2020)).",
         "Yarrow -> treats -> colds\nYarrow → sales → 1,000 (2020)",

@@ -1,5 +1,6 @@
 """GraphML, as networkx, igraph, Gephi, yEd, TinkerPop and Neo4j write it."""
 
+import sys
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
@@ -21,10 +22,11 @@ _ATTRIBUTES = {
 def read_graphml(source: InputFile) -> Iterator[Example]:
     root = parse_xml(source.data(), source.name)
     for graph in root.iterfind("{*}graph"):
-        nodes, edges = (_table(root, graph, tag, source.name) for tag in _ATTRIBUTES)
         source.options.leave_out("hyperedges", len(graph.findall(".//{*}hyperedge")))
         default = "false" if graph.get("edgedefault") == "undirected" else "true"
-        if any(edge.get("directed", default) == "false" for edge in graph.iterfind(".//{*}edge")):
+        is_undirected = any(edge.get("directed", default) == "false" for edge in graph.iterfind(".//{*}edge"))
+        nodes, edges = (_table(root, graph, tag, source.name) for tag in _ATTRIBUTES)
+        if is_undirected:
             refuse_undirected(edges, source.options)
         yield from property_graph([nodes], edges, source.options)
 
@@ -47,7 +49,9 @@ def _table(root: Element, graph: Element, tag: str, name: str) -> Table:
             key_id = data.get("key", "")
             columns.setdefault(key_id, column_of(key_id))
             record[key_id] = (data.findtext(f".//{{*}}{tag.title()}Label") if len(data) else data.text) or ""
-        records.append({key: text for key, text in record.items() if text.strip()})
+        records.append({key: sys.intern(text) for key, text in record.items() if text.strip()})
+        if tag == "edge":
+            element.clear()  # The tree takes more memory than the table.
     filled = {key for record in records for key in record}
     used = [key for key in columns if key in filled]
     check_padding(name, len(used) * len(records), sum(map(len, records)))

@@ -40,6 +40,9 @@ def table_of(name: str, rows: list[Row], options: ReadOptions, *, of_nodes: bool
     narrowest = min(3, max((filled(cells) for _, cells in rows[:TOP_ROWS]), default=0))
     kept = [row for row in rows if not (row[1][0][:1] == "#" and filled(row[1]) < max(2, narrowest))]
     options.leave_out("comment lines, which start with #", len(rows) - len(kept))
+    while len(kept) > 1 and narrowest == 3 and filled(kept[-1][1]) == 1 and kept[-1][1][0].endswith(tuple(".!?")):
+        options.leave_out("closing remarks")
+        kept.pop()
     if not kept:
         raise DataError(f"{name} holds no graphs")
     top = [cells for _, cells in kept[:TOP_ROWS]]
@@ -63,6 +66,9 @@ def table_of(name: str, rows: list[Row], options: ReadOptions, *, of_nodes: bool
     if any(filled(above) >= filled(header) for above in top[:position]):
         raise DataError(f"{origin}: this header has rows of values above it. Move it to the top")
     options.leave_out("lines above the header", position)
+    if not header[0]:
+        row_names = sum(bool(cells[0]) and not cells[0].isdigit() for _, cells in kept[position + 1 :])
+        options.leave_out("values in the first column, which has no name", row_names)
     # Files that were joined repeat their header.
     return _table(name, header, [row for row in kept[position + 1 :] if row[1] != header])
 
@@ -92,6 +98,9 @@ def _heads_entities(top: list[Sequence[str]], position: int) -> bool:
 
 def _three_columns(name: str, rows: list[Row], widest: int, options: ReadOptions) -> Table:
     """Rows of subject, predicate and object, under no header or one whose names settle nothing by themselves."""
+    if all(filled(cells) == 1 for _, cells in rows[:widest]):
+        options.leave_out("title lines", widest)
+        rows, widest = rows[widest:], 0
     top = [cells for _, cells in rows[:TOP_ROWS]]
     margin = min(next(n for n, cell in enumerate(cells) if cell) for _, cells in rows)
     # The row index that pandas and R write has no name.
@@ -140,6 +149,7 @@ def _starts_with_header(rows: list[Row]) -> bool:
         is_doubtful = (
             headings[0] or stands_out or (are_values(cells[1] for cells in below) and not are_values(first[1:2]))
         )
+    is_doubtful = is_doubtful or (known[1] and not is_vague)
     # A lone word with a capital may be of another language, as "Was" is.
     if is_doubtful and not re.fullmatch("[A-Z][a-z]+", first[1]):
         is_doubtful = not verb_phrase([word.lower() for word in predicate_words(first[1])], "other")

@@ -18,6 +18,7 @@ _BETWEEN_TRIPLES = re.compile(r"(?<=[)\]>}])[,; ]{0,4}(?=[(\[<{])")
 # Those that a name is least likely to hold come first.
 _SEPARATORS = [re.compile(each) for each in (r"\t", r"\|", r"--?>|→", r";", r", ", r"[,，]", r" [-–—]{1,2} ")]
 _TABLE_ROW = re.compile(r"[\t|]|[,;]\S|[,;][^,;]*[,;][^,;]*[^:*,;]$")
+_LABELLED_ARROW = re.compile(r"([^,;|\t]+?)(?:--?\[:?| --)([\w ]+)\]?--?>(.+)")
 _LABELLED = re.compile(r"[\"'*]*(\w+)[\"'*]*\s*[:=]\**\s*(.+)")
 
 
@@ -65,12 +66,18 @@ def _item(line: str, has_markers: bool) -> list[list[str]]:
     marker = _MARKER.match(line)
     text = line[marker.end() :] if marker else line
     bare = text.strip("*` ").rstrip(",;.").strip("*` ")
-    for run in (bare, re.sub(r"^(?:\w+ ?= ?)?\[|\]$", "", bare)):
+    named = re.sub(r"^[\w ]+[:=] ?", "", bare)
+    # A list of triples may open or close on this line.
+    depth = named.count("[") - named.count("]")
+    inner = named[depth > 0 : len(named) - (depth < 0)] if depth else named.removeprefix("[").removesuffix("]")
+    for run in (inner, named):
         found = [_bracketed(piece) for piece in _split(run, _BETWEEN_TRIPLES, re.compile(_QUOTED))]
         if all(found) and not (len(found) == 1 and all(map(_bracketed, found[0]))):
             return found
     if whole := _bracketed(bare):
         return [whole]
+    if arrow := _LABELLED_ARROW.fullmatch(bare):
+        return [[_unquoted(part.strip()) for part in arrow.groups()]]
     parts = _parts(text)
     is_labelled = parts and len(re.findall(r"[:=]", text)) > 2 and parts != _parts(text, has_labels=False)
     return (

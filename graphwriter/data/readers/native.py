@@ -15,11 +15,13 @@ from graphwriter.data.readers.webnlg import is_webnlg_row, webnlg_row
 from graphwriter.data.validation import as_label, as_list, is_scalar, is_triple, make_example
 from graphwriter.errors import DataError
 
+# Not a list in Python's quotes or in none, nor triples one to a line with commas between.
+_SIGNATURE = r'```json|\{|\[\s*(?:[{\]]|\[\s*[-\d"\[\]{]|"(?!.*\],\s*\n))'
 _KEYS = ("triples", "id", "title", "entities", "types", "text", "references", "category")
 
 
 @file_format("jsonl", *JSON_SUFFIXES, reads_tables=True)
-@file_format("json", *JSON_SUFFIXES, signature=r'```json|\{|\[\s*[\[{"\]]', priority=-1, reads_tables=True)
+@file_format("json", *JSON_SUFFIXES, signature=_SIGNATURE, priority=-1, reads_tables=True)
 def read_native(source: InputFile) -> Iterator[Example]:
     values, options = json_values(source), source.options
     for origin, value in values:
@@ -76,10 +78,11 @@ def native_example(record: Any, origin: str, options: ReadOptions) -> Example:
     elif is_triple(triples) and len(triples) == 3:
         triples = [triples]
     elif any(map(is_row, triples)):
-        table = table_of_records(((f"{origin}, triple {n}", row) for n, row in enumerate(triples, 1)), origin, options)
-        rows = TripleRows(table, options, is_one_graph=True)
-        for place, cells in table.rows:
-            rows.add(graph, cells, place, None)
+        numbered = ((f"{origin}, triple {n}", row) for n, row in enumerate(triples, 1))
+        for _, alike in itertools.groupby(numbered, key=lambda pair: isinstance(pair[1], Mapping) and list(pair[1])):
+            rows = TripleRows(table_of_records(alike, origin, options), options, is_one_graph=True)
+            for place, cells in rows.table.rows:
+                rows.add(graph, cells, place, None)
         triples, types = graph.triples, graph.types | types
     return make_example(
         origin,

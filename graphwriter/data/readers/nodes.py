@@ -17,6 +17,7 @@ from graphwriter.data.readers.table import WORDS, Column, Table, find_column, li
 from graphwriter.data.typed import Flag
 from graphwriter.data.validation import as_text, is_scalar
 from graphwriter.data.values import NUMBER
+from graphwriter.english import nouns
 from graphwriter.english.labels import predicate_words
 from graphwriter.errors import DataError
 
@@ -156,13 +157,18 @@ def _nodes(table: Table, id_column: int, options: ReadOptions) -> Iterator[tuple
     header = table.header
     kind_columns = positions(header, WORDS["kind"])
     kind_columns += [n for n in positions(header, ["category"]) if any("biolink:" in text for text in table.texts(n))]
+    # Beside a name, a `label` of common nouns gives kinds.
+    if not kind_columns and positions(header, [*WORDS["name"], "title"]):
+        kind_columns = [n for n in positions(header, ["label"]) if all(map(_is_kind, table.texts(n)))]
     columns = fact_columns(table, [id_column, *kind_columns], options, of_nodes=True)
     kinds = [tuple(kind for n in kind_columns for kind in _kinds(cells[n], header[n])) for _, cells in table.rows]
     # One table may hold people, who have a name, and films, which have a title.
     alike = defaultdict(list)
     for own, row in zip(kinds, table.rows, strict=True):
         alike[own].append(row)
-    naming = {own: _naming_columns(Table(table.name, header, rows), options) for own, rows in alike.items()}
+    naming = {
+        own: _naming_columns(Table(table.name, header, rows), kind_columns, options) for own, rows in alike.items()
+    }
     for own, (origin, cells) in zip(kinds, table.rows, strict=True):
         identifier = as_text(cells[id_column], "id", origin)
         if not identifier:
@@ -183,6 +189,11 @@ def _nodes(table: Table, id_column: int, options: ReadOptions) -> Iterator[tuple
         yield origin, node_id(identifier, header[id_column]), node
 
 
+def _is_kind(text: str) -> bool:
+    noun = predicate_words(text)[-1].lower()
+    return bool(nouns.class_of(noun)) or nouns.is_countable(noun)
+
+
 def _kinds(cell: Any, column: Column) -> list[str]:
     """`:Person:FilmDirector` and `biolink:Gene|biolink:NamedThing` as common nouns."""
     text = ";".join(str(item or "") for item in _items(cell, column)).replace("biolink:", "")
@@ -190,12 +201,16 @@ def _kinds(cell: Any, column: Column) -> list[str]:
     return [" ".join(predicate_words(kind.strip())) for kind in kinds]
 
 
-def _naming_columns(table: Table, options: ReadOptions) -> list[int]:
+def _naming_columns(table: Table, kind_columns: Collection[int], options: ReadOptions) -> list[int]:
     header = table.header
     chosen = name_columns(header, options.name_column) if options.name_column else []
     if any(map(table.texts, chosen)):
         return chosen
     usual = [n for name in WORDS["name"] + WORDS["caption"] for n, c in enumerate(header) if plain(c.label) == name]
-    usual = [n for n in usual if not header[n].key.startswith(":label") and table.texts(n)]
+    usual = [n for n in usual if n not in kind_columns and table.texts(n)]
+    if not usual:
+        parts = positions(header, WORDS["given name"])[:1] + positions(header, WORDS["family name"])[:1]
+        others = [n for n, column in enumerate(header) if column.key.endswith("name") and table.texts(n)]
+        return parts or (others if len(others) == 1 else [])
     # A `label` that many nodes share is their kind, so a `title` beside it is the name.
     return sorted(usual, key=lambda n: header[n].key == "label" and 2 * len(table.texts(n)) <= len(table.rows))[:1]

@@ -69,10 +69,9 @@ def stream(
     chosen = formats[format] if format else None
     if not isinstance(source, str | os.PathLike):
         # That module builds on this one.
-        from graphwriter.data.objects import examples_of
+        from graphwriter.data.objects import graphs_in
 
-        whole = dataclasses.replace(options, entity=None, per_entity=False)
-        return _reported(selected(examples_of(source, whole), "the graph", options), "the graph", options)
+        return _reported(selected(graphs_in(source, options), "the graph", options), "the graph", options)
     if name := corpora.parse_name(source):
         return _stream_corpus(*name, chosen, options)
     if source == "-":

@@ -138,7 +138,9 @@ def _fits(table: Table, column: int, role: str) -> bool:
         return {text.lower() for text in table.texts(column)} <= {*FLAGS, "-1"}
     if role == "status":
         return any(plain(text) in STATUS_EFFECTS for text in table.texts(column))
-    if role in ("start", "end", "when"):
+    if role == "when":
+        return any(re.search(r"\d{4}", text) for text in table.texts(column))
+    if role in ("start", "end") and not re.search("year|date", key):
         texts = table.texts(column)
         are_places = key in WORDS["place or time"] and not re.search(r"\d", "".join(texts))
         are_offsets = any(text.isdigit() and len(text) < 3 for text in texts)

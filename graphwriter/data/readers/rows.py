@@ -37,6 +37,9 @@ _FLAG_EFFECTS = {
     "current": (False, "ended"),
     "ended": (True, "ended"),
 }
+_FLAGS = FLAGS | dict.fromkeys(WORDS["yes"], True) | dict.fromkeys(WORDS["no"], False)
+_SIGNS = _FLAGS | dict.fromkeys(WORDS["positive"], True) | dict.fromkeys(WORDS["negative"], False)
+_YEARS = re.compile(r"(\d{4}) ?[-–—] ?(\d{4}|[a-z]*)")
 _QUALIFIERS = frozenset([*_FLAG_EFFECTS, "status", "start", "end", "when"])
 
 
@@ -68,7 +71,7 @@ def examples_from_table(table: Table, options: ReadOptions) -> Iterable[Example]
     header, nodes = table.header, options.nodes
     if positions(header, [":labels"]) and (first := positions(header, [":start"])):
         # APOC exports the nodes and the edges as one table, side by side.
-        [split] = first
+        split = first[0]
         nodes = [Table(table.name, header[:split], [(at, row[:split]) for at, row in table.rows if not row[split]])]
         table = Table(table.name, header[split:], [(at, row[split:]) for at, row in table.rows if row[split]])
     elif not nodes and not options.columns:
@@ -106,11 +109,8 @@ def triple_examples(table: Table, options: ReadOptions) -> list[Example]:
     rows = TripleRows(table, options)
     nodes = rows.named_ends()
     names = Names(nodes, rows.ids("subject"), options) if nodes or options.labels else None
-    if (
-        not names
-        and table.rows
-        and all(NODE_ID.fullmatch(str(cells[rows.roles["subject"]])) for _, cells in table.rows)
-    ):
+    subjects = (str(cells[rows.roles["subject"]]) for _, cells in table.rows)
+    if table.rows and not names and all(map(NODE_ID.fullmatch, subjects)):
         options.notice(table.name, "the subjects look like ids. Give their names with --nodes or --labels")
     grouping = rows.roles.get("id", rows.roles.get("text"))
     graphs: dict[str, Graph] = {}
@@ -156,7 +156,7 @@ class TripleRows:
         self._may_be_bare = "predicate" not in self.roles or keys[self.roles["predicate"]] == "label"
         used = {*self.roles.values(), *self._texts, *self._names.values()}
         if table.rows and (unused := [repr(column.label) for n, column in enumerate(table.header) if n not in used]):
-            options.notice(table.name, f"{len(unused)} of the columns are not used: {', '.join(unused)}")
+            options.notice(table.name, f"left out {len(unused)} of the columns as not used: {', '.join(unused)}")
 
     def _name_column(self, role: str) -> int | None:
         """As `subject_label` is beside `subject`, or `x_name` beside `x_index`."""
@@ -240,33 +240,34 @@ class TripleRows:
         effects = {STATUS_EFFECTS.get(plain(row.get("status", "")))}
         for role, (trigger, effect) in _FLAG_EFFECTS.items():
             text = row.get(role, "").lower().removesuffix(".0")
-            if text and text not in WORDS["absent"]:
-                # A mark, or the column's own name, says yes.
-                flag = (FLAGS | {"-1": False, "x": True, self.table.header[self.roles[role]].key: True}).get(text)
-                if flag is None:
-                    raise self._unreadable(row, role, "true or false", origin)
-                effects.add(effect if flag == trigger else None)
+            flag = (_SIGNS if role == "holds" else _FLAGS).get(text)
+            if flag is None and text and text not in WORDS["absent"]:
+                if text != self.table.header[self.roles[role]].key:
+                    raise self._unreadable(row[role], role, "true or false", origin)
+                flag = True  # The cell repeats the column's name.
+            effects.add(effect if flag == trigger else None)
         return effects
 
     def _period(self, row: Mapping[str, str], origin: str, has_ended: bool) -> Period | None:
-        start, end, when = (self._time(row, role, origin) for role in ("start", "end", "when"))
-        start, end = (start, end) if start or end else (when, when)
+        start, end = (self._time(row.get(role, ""), role, origin) for role in ("start", "end"))
+        if (when := row.get("when")) and not (start or end):
+            years = _YEARS.fullmatch(when.lower())
+            start, end = (self._time(text, "when", origin) for text in (years.groups() if years else (when, when)))
         return Period(start, end, has_ended and not end) if start or end or has_ended else None
 
-    def _time(self, row: Mapping[str, str], role: str, origin: str) -> Date | None:
-        text = row.get(role, "")
+    def _time(self, text: str, role: str, origin: str) -> Date | None:
         if not text or text.lower() in NULL_MARKERS or text.lower() in WORDS["open end"]:
             return None
         date = read_time(text)
         if date is None:
-            raise self._unreadable(row, role, "a date such as 1999 or 1999-12-31", origin)
+            raise self._unreadable(text, role, "a date such as 1999 or 1999-12-31", origin)
         if date.precision == "year" and len(re.findall(r"\d+", text)) > 2:
             self.options.leave_out("the day and month of dates such as 01/02/2024, whose order is unclear")
         # Databases write the year 9999 for "no end".
         return date if date.year < 9999 else None
 
-    def _unreadable(self, row: Mapping[str, str], role: str, expected: str, origin: str) -> DataError:
+    def _unreadable(self, text: str, role: str, expected: str, origin: str) -> DataError:
         return DataError(
             f"{origin}: the column {self.table.header[self.roles[role]].label!r} says whether or when a fact holds, "
-            f"but {row[role][:40]!r} is not {expected}. If it means something else, give --columns {role}="
+            f"but {text[:40]!r} is not {expected}. If it means something else, give --columns {role}="
         )

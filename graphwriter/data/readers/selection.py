@@ -58,29 +58,27 @@ def _about(entity: str, examples: Iterable[Example], origin: str, options: ReadO
     """Its facts in each graph that has some, and those that point to it. Failing that, the graphs that point to it."""
     from rapidfuzz.process import extractOne
 
-    is_described, mentions, close = False, [], []
+    is_described, others, mentions, close = False, 0, [], []
     for example in examples:
         keys = _matches(entity.strip(), example)
         if not keys and (best := extractOne(entity, example.entities, score_cutoff=80)):
             close.append(best)
-        others = len(example.triples)
+        others += len(example.triples)
         for key in keys:
             own = [triple for triple in example.triples if triple.subject == key]
             pointing = [t for t in example.triples if t.object == key != t.subject and not (own and options.per_entity)]
-            others -= len(own) + len(pointing)
             if own:
-                is_described = True
+                is_described, others = True, others - len(own + pointing)
                 yield _part(example, key, own + pointing)
             else:
                 mentions.append(_part(example, key, pointing))
-        options.leave_out("triples about other entities", max(0, others))
-    if is_described:
-        options.leave_out("triples about other entities", sum(len(each.triples) for each in mentions))
-    elif mentions:
-        yield from mentions
-    else:
+    if not is_described and not mentions:
         hint = f". Did you mean {max(close, key=lambda match: match[1])[0]!r}?" if close else ""
         raise UnknownEntity(f"{origin}: no entity {entity!r}{hint}")
+    for mention in () if is_described else mentions:
+        others -= len(mention.triples)
+        yield mention
+    options.leave_out("triples about other entities", max(0, others))
 
 
 def _matches(entity: str, example: Example) -> list[str]:

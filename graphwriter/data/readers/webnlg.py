@@ -107,8 +107,9 @@ def _named(triples: Iterable[str], links: Iterable[str], origin: str) -> list[tu
 
 
 def is_webnlg_row(record: object) -> bool:
-    keys = record.keys() if isinstance(record, Mapping) else set()
-    return "triples" not in keys and bool(keys & {"input", "modified_triple_sets"})
+    if not isinstance(record, Mapping) or "triples" in record:
+        return False
+    return "modified_triple_sets" in record or not is_scalar(record.get("input"))
 
 
 def webnlg_row(row: Mapping[str, Any], origin: str, options: ReadOptions) -> Example:
