@@ -31,6 +31,7 @@ class Example:
         values: The typed object of each triple whose source gives a type. Other objects are read from their strings.
         periods: When a triple holds, if its source says. It may hold more than once.
         features: A vector for each entity and each triple that the user's graph gives one.
+        node_ids: The string of each entity by its id, where the source gives nodes ids.
     """
 
     triples: tuple[Triple, ...] = ()
@@ -47,6 +48,7 @@ class Example:
     values: Mapping[Triple, TypedValue] = field(default_factory=dict, compare=False, repr=False)
     periods: Mapping[Triple, tuple[Period, ...]] = field(default_factory=dict, compare=False, repr=False)
     features: Mapping[str | Triple, Sequence[float]] = field(default_factory=dict, compare=False, repr=False)
+    node_ids: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         triples = tuple(dict.fromkeys([each if type(each) is Triple else Triple(*each) for each in self.triples]))
