@@ -35,7 +35,11 @@ def with_verb_phrases(example: Example, tokens: list[Token]) -> Example | None:
         elif plain(token) in clauses.CLAUSE_OPENERS:
             start = index + 1
     triples = tuple(Triple(s, phrases.get((s, o), predicate), o) for s, predicate, o in example.triples)
-    return dataclasses.replace(example, triples=triples) if triples != example.triples else None
+    if triples == example.triples:
+        return None
+    renamed = dict(zip(example.triples, triples, strict=True))
+    features = {renamed.get(key, key): vector for key, vector in example.features.items()}  # type: ignore[arg-type]
+    return dataclasses.replace(example, triples=triples, features=features)
 
 
 def stands_in_plain_frame(tokens: list[Token], index: int) -> bool:

@@ -37,4 +37,7 @@ def _vectors(example: Example, keys: Sequence, width: int, kind: str) -> np.ndar
                 f"{example.origin}: this model takes {width} features for each {kind}, and {key!r} has {len(vector)}. "
                 f"Give a DGL graph with {kind[0]}data['feat'], or train with {kind}_features=0"
             )
-    return np.array(vectors, dtype=np.float32).reshape(-1, width)
+    rows = np.array(vectors, dtype=np.float32).reshape(-1, width)
+    if not np.isfinite(rows).all():
+        raise DataError(f"{example.origin}: the {kind} features hold NaN or infinity")
+    return rows

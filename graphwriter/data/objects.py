@@ -227,7 +227,26 @@ def _from_dgl(graph: Any, origin: str, options: ReadOptions) -> Example:
         for s, predicate, o in zip(subjects, _dgl_predicates(graph, relation, origin), objects, strict=True):
             edges.append((origin, (f"{relation[0]}:{s}", predicate, f"{relation[2]}:{o}")))
     table = Table(origin, columns_of(Triple._fields), edges)
-    return rows.TripleRows(table, options, is_one_graph=True).with_nodes(nodes)
+    example = rows.TripleRows(table, options, is_one_graph=True).with_nodes(nodes)
+    keys = example.node_ids
+    triples = [Triple(keys.get(s, s), predicate, keys.get(o, o)) for _, (s, predicate, o) in edges]
+    of_nodes = _dgl_features([(graph.nodes[kind].data, graph.num_nodes(kind)) for kind in graph.ntypes])
+    of_edges = _dgl_features([(graph.edges[kind].data, graph.num_edges(kind)) for kind in graph.canonical_etypes])
+    features = itertools.chain(
+        zip((keys.get(node, node) for node in nodes), of_nodes, strict=False), zip(triples, of_edges, strict=False)
+    )
+    return dataclasses.replace(example, features=dict(features))
+
+
+def _dgl_features(groups: list[tuple[Any, int]]) -> list[list[float]]:
+    """The `feat` of each member of each type, padded with zeros to the widest. Nothing if no type has any."""
+    vectors = [
+        vector
+        for fields, count in groups
+        for vector in (fields["feat"].reshape(count, -1).tolist() if count and "feat" in fields else [[]] * count)
+    ]
+    width = max(map(len, vectors), default=0)
+    return [vector + [0.0] * (width - len(vector)) for vector in vectors] if width else []
 
 
 def _dgl_predicates(graph: Any, relation: tuple[str, str, str], origin: str) -> Sequence[str]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import filelock
+import numpy as np
 import safetensors
 from torch import Tensor
 
@@ -46,6 +47,8 @@ def data_digest(*splits: Sequence[Example]) -> str:
         for example in examples:
             content = (example.triples, example.entities, dict(example.types), example.title, example.references)
             digest.update(json.dumps(content).encode())
+            for vector in example.features.values():
+                digest.update(np.asarray(vector, dtype=np.float32).tobytes())
         digest.update(b"|")
     return digest.hexdigest()
 

@@ -49,4 +49,4 @@ def _best(proposer: Proposer, options: list[Candidate], scores: list[float]) -> 
 
 def _subgraph(example: Example, candidate: Candidate) -> Example:
     triples = tuple(triple for sentence in candidate.sentences for triple in sentence.triples)
-    return Example(triples, types=example.types, title=example.title)
+    return Example(triples, types=example.types, title=example.title, origin=example.origin, features=example.features)
