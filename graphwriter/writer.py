@@ -130,29 +130,18 @@ class Writer:
         return explain(self.model, self._validated(as_example(graph), checked=False), self._search(beam_size, None))
 
     def evaluate(self, examples: Any, *, metrics: Sequence[str] | None = None, **options: Any) -> "Report":
-        """Generate and score. `metrics` may also hold "meteor", "bleu3" and "perplexity"."""
+        """Generate and score. `metrics` are those of `score_texts`, and "perplexity"."""
         # Imported here, so that generating does not wait for sacreBLEU.
         from graphwriter.metrics.likelihood import perplexity
-        from graphwriter.metrics.report import (
-            DEFAULT_METRICS,
-            TEXT_METRICS,
-            check_scorable,
-            parts,
-            score_texts,
-        )
+        from graphwriter.metrics.report import Scorer
 
-        examples, metrics = list(as_examples(examples)), metrics or DEFAULT_METRICS
-        check_scorable(examples, metrics, (*TEXT_METRICS, "perplexity"))
+        examples, device = list(as_examples(examples)), str(self.model.device)
+        scorer = Scorer(examples, metrics, others=["perplexity"], is_known=self.model.codec.knows, device=device)
         descriptions = list(self.stream(examples, **options))
-        report = score_texts(
-            [description.text for description in descriptions],
-            examples,
-            metrics=[name for name in metrics if name != "perplexity"],
-            kind="checked" if descriptions[0].checked else "raw",
-            is_known=self.model.codec.knows,
-        )
-        for part, indices in parts(examples).items():
-            if "perplexity" in metrics:
+        texts = [description.text for description in descriptions]
+        report = scorer.report(texts, kind="checked" if descriptions[0].checked else "raw")
+        for part, indices in scorer.parts.items():
+            if "perplexity" in scorer.metrics:
                 report.scores[part]["perplexity"] = perplexity(self.model, [examples[index] for index in indices])
             literal = [s.literal for index in indices for s in descriptions[index].sentences for _ in s.triples]
             if literal:

@@ -1,0 +1,29 @@
+"""What every metric returns, so that a text is read once however many parts of the data it belongs to."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+Statistics = TypeVar("Statistics")
+
+
+@dataclass(frozen=True)
+class Measurement(Generic[Statistics]):
+    """What a metric found in each text, and how it turns some of those findings into scores by name."""
+
+    by_text: Sequence[Statistics]
+    summarise: Callable[[list[Statistics]], dict[str, float]]
+    signature: str = ""
+
+    def scores(self, indices: Iterable[int] | None = None) -> dict[str, float]:
+        """The scores of the texts at these indices, or of all."""
+        return self.summarise(list(self.by_text) if indices is None else [self.by_text[index] for index in indices])
+
+
+def percentages(outcomes: Iterable[dict[str, Sequence[float]]]) -> dict[str, float]:
+    """For each name, the mean of its outcomes in all the texts. A name with no outcome has no score."""
+    pooled: dict[str, list[float]] = {}
+    for of_text in outcomes:
+        for name, values in of_text.items():
+            pooled.setdefault(name, []).extend(values)
+    return {name: 100 * sum(values) / len(values) for name, values in pooled.items() if values}
