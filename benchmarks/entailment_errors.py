@@ -1,6 +1,6 @@
-"""How often NLI models err on people's texts, given true graphs and graphs that are spoilt on purpose.
+"""How often `entailment` errs on people's texts, given their true graphs and graphs that are spoilt on purpose.
 
-python benchmarks/entailment_errors.py webnlg2020:dev cross-encoder/nli-deberta-v3-xsmall cross-encoder/nli-MiniLM2-L6-H768
+python benchmarks/entailment_errors.py webnlg2020:dev MODEL [MODEL ...] [--graphs 300] [--join 1]
 """
 
 import argparse
@@ -9,30 +9,30 @@ import re
 from collections import defaultdict
 
 import graphwriter as gw
-from graphwriter.metrics.entailment import Judge, Pair, fact_sentence
+from graphwriter.metrics.entailment import Judge, additions, omissions
 
 
-def questions(examples: list[gw.Example], count: int) -> dict[str, list[Pair]]:
-    """By kind. The premises of a kind that starts with "True" entail their claims, and no others do."""
-    rng, about = random.Random(1), defaultdict(set)
+def cases(examples: list[gw.Example], count: int, join: int) -> dict[str, list[tuple[str, gw.Example]]]:
+    """Texts with graphs, by kind. A kind is about one "fact" or a whole "text", and is "true" or has a fault."""
+    rng, about, found = random.Random(1), defaultdict(set), defaultdict(list)
     for triple in (triple for example in examples for triple in example.triples):
         about[triple.subject].add(triple)
-    pairs = defaultdict(list)
-    for example in rng.sample([example for example in examples if len(example.triples) > 1], count):
-        text, own = rng.choice(example.references), rng.choice(example.triples)
-        unstated = sorted(t for name in example.entities for t in about[name] if t.object not in example.entities)
-        changed = [t._replace(object=re.sub(r"\d", next_digit, t.object, count=1)) for t in example.triples]
+    chosen = rng.sample([example for example in examples if len(example.triples) > 1], count * join)
+    for group in (chosen[start::count] for start in range(count)):
+        graph = gw.Example([triple for example in group for triple in example.triples])
+        text, own = " ".join(rng.choice(example.references) for example in group), rng.choice(graph.triples)
+        unstated = sorted(t for name in graph.entities for t in about[name] if t.object not in graph.entities)
+        changed = [t._replace(object=re.sub(r"\d", next_digit, t.object, count=1)) for t in graph.triples]
         for kind, triples in {
-            "True fact": [own],
-            "Fact that the text lacks": unstated,
-            "Fact with subject and object swapped": [own._replace(subject=own.object, object=own.subject)],
-            "Fact with a digit changed": [triple for triple in changed if triple not in example.triples],
+            "true fact": [own],
+            "fact that the text lacks": unstated,
+            "fact with subject and object swapped": [own._replace(subject=own.object, object=own.subject)],
+            "fact with a digit changed": [triple for triple in changed if triple not in graph.triples],
         }.items():
-            pairs[kind] += [(text, fact_sentence(rng.choice(triples), example))] if triples else []
-        for kind, left_out in (("True text", None), ("Text with a fact that the graph lacks", own)):
-            graph = " ".join(fact_sentence(triple, example) for triple in example.triples if triple != left_out)
-            pairs[kind].append((graph, text))
-    return pairs
+            found[kind] += [(text, gw.Example([rng.choice(triples)]))] if triples else []
+        found["true text"].append((text, graph))
+        found["text that adds one triple"].append((text, gw.Example([t for t in graph.triples if t != own])))
+    return found
 
 
 def next_digit(digit: re.Match) -> str:
@@ -43,11 +43,14 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data")
 parser.add_argument("models", nargs="+")
 parser.add_argument("--graphs", type=int, default=300)
+parser.add_argument("--join", type=int, default=1, help="make each graph and text of this many, to try long ones")
 arguments = parser.parse_args()
-asked = questions(gw.read(arguments.data), arguments.graphs)
+by_kind = cases(gw.read(arguments.data), arguments.graphs, arguments.join)
 for model in arguments.models:
-    entailed = Judge(model).entailed(pair for pairs in asked.values() for pair in pairs)
+    judge = Judge(model)
     print(model)
-    for kind, pairs in asked.items():
-        errors = sum((pair in entailed) != kind.startswith("True") for pair in pairs)
-        print(f"  {kind}: {errors} errors in {len(pairs)} ({errors / max(1, len(pairs)):.0%})")
+    for kind, pairs in by_kind.items():
+        given = [text for text, _ in pairs], [graph for _, graph in pairs], judge
+        faults = list(map(any, omissions(*given))) if "fact" in kind else additions(*given)
+        errors = faults.count("true" in kind)
+        print(f"  {kind}: {errors} errors in {len(pairs)} ({errors / max(1, len(pairs)):.0%})", flush=True)

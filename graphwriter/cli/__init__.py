@@ -92,8 +92,8 @@ def make_parser() -> argparse.ArgumentParser:
     evaluate.add_argument(
         "--metrics",
         type=lambda text: text.replace(" ", "").split(","),
-        help="from bleu, bleu3, chrf++, ter, meteor, parent, perplexity, faithfulness, entailment; with commas between. "
-        "entailment:MODEL chooses its NLI model, by name or folder",
+        help="from bleu, bleu3, chrf++, ter, meteor, parent, perplexity, faithfulness, entailment; with commas "
+        "between. entailment:MODEL chooses its NLI model, by name or folder",
     )
     evaluate.add_argument("--json", action="store_true")
 

@@ -7,7 +7,7 @@ import math
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 import torch
@@ -24,10 +24,13 @@ from graphwriter.metrics.measurement import Measurement, percentages
 
 DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 _BATCH_TOKENS = 2048
-_EVIDENCE = 8
+# How many sentences make each premise that is tried. NLI models learn from short premises, and miss facts in long ones.
+_SENTENCES_FOR_A_FACT, _FACTS_FOR_A_SENTENCE = (1, 2, 3), (2, 4, 8, 16)
 
 Pair = tuple[str, str]
 """A premise, and the claim that it may entail."""
+Attempts = tuple[Pair, ...]
+"""One claim with each premise to try. It holds if any of them entails it."""
 
 
 class Judge:
@@ -41,7 +44,7 @@ class Judge:
         transformers = import_extra("transformers", "pretrained")
         self.name, self.device = name, pick_device(device)
         try:
-            source = str(Path(name).expanduser())
+            source = str(Path(name).expanduser()) if name.startswith("~") else name
             self.model = transformers.AutoModelForSequenceClassification.from_pretrained(
                 source, trust_remote_code=False, dtype=torch.float32
             )
@@ -81,25 +84,41 @@ class Judge:
 
 def entailment(texts: Sequence[str], examples: Sequence[Example], judge: Judge) -> Measurement:
     """The percentages of facts that are omitted, and of texts that add facts."""
-    questions, too_long = [], 0
+    findings = zip(omissions(texts, examples, judge), additions(texts, examples, judge), strict=True)
+    by_text = [{"facts_omitted": omitted, "texts_with_added_facts": [adds]} for omitted, adds in findings]
+    return Measurement(by_text, percentages, f"entailment|model:{judge.name}|{'bf16' if judge.in_bf16 else 'fp32'}")
+
+
+def omissions(texts: Sequence[str], examples: Sequence[Example], judge: Judge) -> list[list[bool]]:
+    """For each text, whether it omits each triple of its example."""
+    questions = []
     for text, example in zip(texts, examples, strict=True):
         facts = [fact_sentence(triple, example) for triple in example.triples]
-        text, graph = with_whole_numbers(text).strip(), " ".join(facts)
-        if judge.size(text) + judge.size(graph) <= judge.room:
-            of_facts, of_text = [[(text, fact)] for fact in facts], [(graph, text)] if text else []
+        questions.append(_with_premises(facts, _sentences(text, example), _SENTENCES_FOR_A_FACT, judge))
+    failed = _failed([claim for facts in questions for pieces in facts for claim in pieces], judge)
+    return [[not failed.isdisjoint(pieces) for pieces in facts] for facts in questions]
+
+
+def additions(texts: Sequence[str], examples: Sequence[Example], judge: Judge) -> list[bool]:
+    """Whether each text says more than its triples. One that does not fit beside them is judged by sentence."""
+    questions: list[list[Attempts]] = []
+    for text, example in zip(texts, examples, strict=True):
+        facts, sentences = [fact_sentence(triple, example) for triple in example.triples], _sentences(text, example)
+        whole = " ".join(facts), " ".join(sentences)
+        if sentences and sum(map(judge.size, whole)) <= judge.room:
+            questions.append([(whole,)])
         else:
-            too_long += 1
-            sentences = _sentences(text, example)
-            of_facts = _with_evidence(facts, sentences, judge)
-            of_text = [pair for pairs in _with_evidence(sentences, facts, judge) for pair in pairs]
-        questions.append({"facts_omitted": of_facts, "texts_with_added_facts": [of_text]})
-    entailed = judge.entailed(pair for own in questions for claims in own.values() for pairs in claims for pair in pairs)
-    by_text = [
-        {name: [not entailed.issuperset(pairs) for pairs in claims] for name, claims in own.items()}
-        for own in questions
-    ]
-    precision = "bf16" if judge.in_bf16 else "fp32"
-    return Measurement(by_text, percentages, f"entailment|model:{judge.name}|{precision}|by-sentence:{too_long}")
+            questions.append(list(chain(*_with_premises(sentences, facts, _FACTS_FOR_A_SENTENCE, judge))))
+    failed = _failed(list(chain(*questions)), judge)
+    return [not failed.isdisjoint(claims) for claims in questions]
+
+
+def _failed(claims: list[Attempts], judge: Judge) -> set[Attempts]:
+    """The claims that none of their premises entails. A premise is read only if those before it fail."""
+    for turn in range(max(map(len, claims), default=0)):
+        entailed = judge.entailed(attempts[turn] for attempts in claims if turn < len(attempts))
+        claims = [attempts for attempts in claims if entailed.isdisjoint(attempts)]
+    return set(claims)
 
 
 def fact_sentence(triple: Triple, example: Example) -> str:
@@ -115,7 +134,7 @@ def _sentences(text: str, example: Example) -> list[str]:
     """A full stop ends no sentence after an initial or inside one of the graph's names."""
     names = "\n".join(example.entities).lower()
     sentences: list[list[str]] = [[]]
-    for word, following in pairwise([*text.split(), ""]):
+    for word, following in pairwise([*with_whole_numbers(text).split(), ""]):
         sentences[-1].append(word)
         is_initial = len(word) == 2 and word[0].isupper()
         if ends_sentence(word[-1]) and not is_initial and f"{word} {following.rstrip('.,;:')}".lower() not in names:
@@ -123,23 +142,29 @@ def _sentences(text: str, example: Example) -> list[str]:
     return [" ".join(sentence) for sentence in sentences if sentence]
 
 
-def _with_evidence(claims: list[str], sentences: list[str], judge: Judge) -> list[list[Pair]]:
-    """For each claim, a pair for each of its pieces. The premise is the sentences that share its rarest words."""
-    premises = [piece for sentence in sentences for piece in _pieces(sentence, judge)]
-    sizes = [judge.size(premise) for premise in premises]
-    contents = [set(map(fold, words(premise))) for premise in premises]
-    spread = Counter(word for content in contents for word in content)
+def _with_premises(
+    claims: list[str], sentences: list[str], counts: Sequence[int], judge: Judge
+) -> list[list[Attempts]]:
+    """For each claim, the attempts for each of its pieces.
 
-    def pair(claim: str) -> Pair:
-        wanted, room, kept = set(map(fold, words(claim))), judge.room - judge.size(claim), []
+    Each of `counts` gives a premise: that many sentences, as far as they fit, which share the claim's rarest words.
+    """
+    pieces = [piece for sentence in sentences for piece in _pieces(sentence, judge)]
+    sizes = [judge.size(piece) for piece in pieces]
+    contents = [set(map(fold, words(piece))) for piece in pieces]
+    spread = Counter(chain(*contents))
+
+    def attempts(claim: str) -> Attempts:
+        wanted, room, nearest = set(map(fold, words(claim))), judge.room - judge.size(claim), []
         shared = [math.fsum(1 / spread[word] for word in wanted & content) for content in contents]
-        for index in sorted(range(len(premises)), key=shared.__getitem__, reverse=True)[:_EVIDENCE]:
+        for index in sorted(range(len(pieces)), key=shared.__getitem__, reverse=True)[: max(counts)]:
             if sizes[index] <= room:
-                kept.append(index)
+                nearest.append(index)
                 room -= sizes[index]
-        return " ".join(premises[index] for index in sorted(kept)), claim
+        premises = (" ".join(pieces[index] for index in sorted(nearest[:count])) for count in counts)
+        return tuple((premise, claim) for premise in dict.fromkeys(premises))
 
-    return [[pair(piece) for piece in _pieces(claim, judge)] for claim in claims]
+    return [[attempts(piece) for piece in _pieces(claim, judge)] for claim in claims]
 
 
 def _pieces(sentence: str, judge: Judge) -> Iterator[str]:

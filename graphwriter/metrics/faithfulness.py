@@ -119,7 +119,9 @@ def _appears(name: str, mentions: list[Mention], text: str) -> bool:
 
 
 def _inner_words(text: str) -> list[str]:
-    return [word for last, word in pairwise(words(text)) if word.isalpha() and len(word) > 1 and not ends_sentence(last)]
+    return [
+        word for last, word in pairwise(words(text)) if word.isalpha() and len(word) > 1 and not ends_sentence(last)
+    ]
 
 
 def _name_words(counts: Counter[str]) -> set[str]:

@@ -111,7 +111,9 @@ class Scorer:
                 # Imported here, so that the other scores do not wait for torch.
                 from graphwriter.metrics.entailment import DEFAULT_MODEL, Judge, entailment
 
-                self.measures[name] = partial(entailment, examples=examples, judge=Judge(model or DEFAULT_MODEL, device))
+                self.measures[name] = partial(
+                    entailment, examples=examples, judge=Judge(model or DEFAULT_MODEL, device)
+                )
             elif name not in others:
                 self.measures[name] = partial(measure_overlap, name, examples=examples, recipe=recipe)
 

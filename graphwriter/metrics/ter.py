@@ -38,7 +38,7 @@ def _unshiftable(text: str, reference: str) -> int:
 
 
 class _Alignment(NamedTuple):
-    """`steps` turn the reference into the text: " " keeps a word, and "s", "i" or "d" substitutes, inserts or deletes."""
+    """`steps` turn the reference into the text: " " keeps a word, "s" substitutes, "i" inserts, "d" deletes."""
 
     distance: int
     steps: str

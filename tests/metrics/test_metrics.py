@@ -1,10 +1,11 @@
 import math
 import random
 import shutil
+from itertools import zip_longest
 
 import pytest
 import sacrebleu
-from sacrebleu.metrics import TER
+from sacrebleu.metrics import BLEU, CHRF, TER
 
 import graphwriter as gw
 from graphwriter.errors import DataError, GraphWriterError
@@ -44,6 +45,91 @@ def test_webnlg_is_lower_cased_split_cut_to_three_references_and_scored_by_part(
     assert list(gw.score_texts(["it is"], [seen, unseen]).scores) == ["seen"]
 
 
+def test_dart_pads_absent_references_for_bleu_alone():
+    example = with_references("A b-c d, e f g h i j k l.", benchmark="dart")
+    report = gw.score_texts(["a b - c"], [example])
+    # The empty reference is the nearest in length, so there is no brevity penalty.
+    assert (report["bleu"], report["ter"]) == pytest.approx((100, 100 * 11 / 15))
+
+
+def test_each_part_is_scored_as_if_it_stood_alone():
+    rng = random.Random(0)
+
+    def text():
+        return " ".join(rng.choices(["a", "b", "Paris", "rome", "Rome", "in", "."], k=rng.randint(1, 12)))
+
+    examples = [with_references(*(text() for _ in range(1 + n % 3)), part=rng.choice("xyz")) for n in range(30)]
+    texts = [text().lower() for _ in examples]
+    metrics = ["bleu", "chrf++", "ter", "parent", "faithfulness"]
+    scores = gw.score_texts(texts, examples, metrics=metrics).scores
+    for part in ("x", "y", "z", "all"):
+        own, given = zip(
+            *(pair for pair in zip(texts, examples, strict=True) if part in (pair[1].part, "all")), strict=True
+        )
+        assert scores[part] == gw.score_texts(own, given, metrics=metrics).scores["all"]
+        streams = list(zip_longest(*(example.references for example in given)))
+        for name, metric in {"bleu": BLEU(), "chrf++": CHRF(word_order=2), "ter": TER(normalized=True)}.items():
+            assert scores[part][name] == metric.corpus_score(own, streams).score
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ida Marsh was born in Orbrook.", (66.744313, 89.633783, 53.167191)),
+        ("Orbrook is in North Vardonia, and Ida Marsh was born there in 1901.", (51.418456, 46.411427, 57.636484)),
+        ("Ida Ida Ida Marsh", (4.685751, 100, 2.399083)),
+        ("Nothing here", (0, 0, 0.001)),
+        ("", (0, 0, 0.001)),
+    ],
+)
+def test_parent_gives_the_figures_of_its_authors_script(text, expected):
+    example = gw.Example(
+        [("Ida Marsh", "birthPlace", "Orbrook"), ("Orbrook", "country", "North Vardonia")],
+        references=[
+            "Ida Marsh was born in Orbrook, North Vardonia.",
+            "Orbrook, in North Vardonia, is the birthplace of the painter Ida Marsh.",
+        ],
+    )
+    report = gw.score_texts([text], [example], metrics=["parent"])
+    assert (report["parent"], report["parent_precision"], report["parent_recall"]) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        gw.Example(entities=["deep nets"], references=["We train deep nets."]),
+        gw.Example(title="Nets", references=["We train deep nets."]),
+        gw.Example([("他", "出生地", "北京")], references=["他出生于北京"]),
+    ],
+)
+def test_parent_gives_a_reference_full_marks_without_triples_or_spaces(example):
+    assert gw.score_texts(example.references, [example], metrics=["parent"])["parent"] == pytest.approx(100)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"texts": [{"text": "a"}]}, r"texts must be a list of strings.*texts\[0\] is \{'text'"),
+        ({"texts": [None]}, r"texts\[0\] is None"),
+        ({"texts": "a"}, "texts must be a list of strings"),
+        ({"texts": {"id": "a"}}, "texts must be a list of strings"),
+        ({"texts": None}, "texts must be a list of strings"),
+        ({"examples": ["a"]}, r"examples\[0\] is 'a'"),
+        ({"examples": with_references("a")}, "examples must be a list"),
+        ({"examples": [FLIGHT], "metrics": ["parent"]}, "graph 1: no reference"),
+        ({"texts": [], "examples": []}, "nothing to score"),
+        ({"metrics": "bleu"}, "metrics must be a list"),
+        ({"metrics": [len]}, r"metrics\[0\]"),
+        ({"metrics": ["bleu", "parnet"]}, "metrics: .*Did you mean 'parent'"),
+        ({"metrics": ["bleu:4"]}, "metrics: unknown"),
+        ({"metrics": ["entailment:a", "entailment:b"]}, "two models"),
+    ],
+)
+def test_a_wrong_argument_is_named(arguments, message):
+    with pytest.raises(GraphWriterError, match=message):
+        gw.score_texts(**{"texts": ["a"], "examples": [with_references("a")]} | arguments)
+
+
 def test_chinese_is_scored_by_characters():
     report = gw.score_texts(["他出生于北京"], [with_references("他出生于北京市")])
     assert report["bleu"] == pytest.approx(100 * math.exp(1 - 7 / 6))
@@ -72,7 +158,7 @@ def test_the_count_of_predictions_must_match():
     ],
 )
 def test_faithfulness(text, faults):
-    scores = faithfulness([text], [FLIGHT])
+    scores = faithfulness([text], [FLIGHT]).scores()
     del scores["sentences_per_triple"]
     perfect = {name: 0 if "invented" in name or "repeat" in name else 100 for name in scores}
     assert scores == pytest.approx(perfect | faults)
@@ -117,9 +203,36 @@ def test_meteor_says_what_is_missing(monkeypatch):
         gw.score_texts(["a"], [with_references("a")], metrics=["meteor"])
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_ter_equals_sacrebleus_own(seed):
-    rng = random.Random(seed)
-    vocabulary = [f"w{number}" for number in range(rng.choice([3, 12, 60]))]
-    text, *references = (" ".join(rng.choices(vocabulary, k=rng.choice([0, 5, 20, 70]))) for _ in range(3))
-    assert QuickTER().sentence_score(text, references).score == TER().sentence_score(text, references).score
+def reworded(words, vocabulary, rng):
+    """The words, with some phrases moved, dropped or added."""
+    for _ in range(rng.randrange(5)):
+        start, length = rng.randint(0, len(words)), rng.choice([1, 2, 4, 11, 30])
+        phrase, words = words[start : start + length], words[:start] + words[start + length :]
+        target = rng.randint(0, len(words))
+        words[target:target] = rng.choice([phrase, phrase, [], phrase + rng.choices(vocabulary, k=length)])
+    return words
+
+
+def assert_same_ter(text, references):
+    pair = " ".join(text), [" ".join(reference) for reference in references]
+    ours, theirs = QuickTER().sentence_score(*pair), TER().sentence_score(*pair)
+    assert (ours.num_edits, ours.ref_length) == (theirs.num_edits, theirs.ref_length), pair
+
+
+@pytest.mark.parametrize(("length", "count"), [(0, 10), (5, 150), (14, 60), (60, 12)])
+def test_ter_equals_sacrebleus_own(length, count):
+    rng = random.Random(length)
+    for _ in range(count):
+        vocabulary = [f"w{number}" for number in range(rng.choice([4, 12, 200]))]
+        text = rng.choices(vocabulary, k=length)
+        assert_same_ter(text, [reworded(text, vocabulary, rng) for _ in range(rng.randint(1, 3))])
+
+
+@pytest.mark.parametrize("gap", [23, 24, 25, 26, 50, 51])
+def test_ter_equals_sacrebleus_own_at_the_edge_of_its_band_and_of_its_reach(gap):
+    shared, extra, other = (
+        [f"{letter}{n}" for n in range(size)] for letter, size in (("s", 14), ("e", gap), ("o", gap))
+    )
+    assert_same_ter(extra + shared, [shared + other])
+    assert_same_ter(shared + extra, [other + shared])
+    assert_same_ter(shared[:1], [other + shared])
