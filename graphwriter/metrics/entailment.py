@@ -26,6 +26,8 @@ DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 _BATCH_TOKENS = 2048
 # How many sentences make each premise that is tried. NLI models learn from short premises, and miss facts in long ones.
 _SENTENCES_FOR_A_FACT, _FACTS_FOR_A_SENTENCE = (1, 2, 3), (2, 4, 8, 16)
+# Beside more facts than this, a model seldom notices that a whole text has one more.
+_MOST_FACTS_AT_ONCE = 8
 
 Pair = tuple[str, str]
 """A premise, and the claim that it may entail."""
@@ -100,12 +102,12 @@ def omissions(texts: Sequence[str], examples: Sequence[Example], judge: Judge) -
 
 
 def additions(texts: Sequence[str], examples: Sequence[Example], judge: Judge) -> list[bool]:
-    """Whether each text says more than its triples. One that does not fit beside them is judged by sentence."""
+    """Whether each text says more than its triples. A long one is judged sentence by sentence."""
     questions: list[list[Attempts]] = []
     for text, example in zip(texts, examples, strict=True):
         facts, sentences = [fact_sentence(triple, example) for triple in example.triples], _sentences(text, example)
         whole = " ".join(facts), " ".join(sentences)
-        if sentences and sum(map(judge.size, whole)) <= judge.room:
+        if sentences and len(facts) <= _MOST_FACTS_AT_ONCE and sum(map(judge.size, whole)) <= judge.room:
             questions.append([(whole,)])
         else:
             questions.append(list(chain(*_with_premises(sentences, facts, _FACTS_FOR_A_SENTENCE, judge))))
