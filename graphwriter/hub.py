@@ -1,6 +1,7 @@
 """Pretrained networks, through transformers: fetched once for training, and rebuilt from a saved model offline."""
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import ModuleType
@@ -32,8 +33,7 @@ class Backbone:
     @classmethod
     def fetch(cls, name: str) -> "Backbone":
         """`name` is a model on the Hugging Face hub, or a folder."""
-        architecture = _from_pretrained(transformers().AutoConfig.from_pretrained, name)
-        tokenizer = _from_pretrained(transformers().AutoTokenizer.from_pretrained, name)
+        architecture, tokenizer = fetch(name, "AutoConfig"), fetch_tokenizer(name)
         special_ids = {kind: getattr(tokenizer, f"{kind}_token_id") for kind in ("pad", "unk", "eos")}
         return cls(architecture.to_dict(), tokenizer.backend_tokenizer.to_str(), special_ids)
 
@@ -54,11 +54,21 @@ class Backbone:
 
 def fetch_network(name: str, auto_class: str) -> Any:
     """The network with its pretrained weights, in fp32."""
-    return _from_pretrained(getattr(transformers(), auto_class).from_pretrained, name, dtype=torch.float32)
+    return fetch(name, auto_class, dtype=torch.float32)
 
 
-def _from_pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
+def fetch(name: str, auto_class: str, **options: Any) -> Any:
+    """What the transformers class of this name loads from a model on the hub or in a folder. Its code is never run."""
+    load = getattr(transformers(), auto_class).from_pretrained
     try:
-        return load(name, trust_remote_code=False, **options)
-    except (OSError, ValueError) as error:
-        raise ModelError(f"cannot load the pretrained model {name!r}: {str(error).splitlines()[0]}") from error
+        return load(os.path.expanduser(name), trust_remote_code=False, **options)  # noqa: PTH111
+    except Exception as error:  # Each library that reads a part of the model has errors of its own.
+        raise ModelError(f"cannot load the pretrained model {name!r}: {error}") from error
+
+
+def fetch_tokenizer(name: str) -> Any:
+    tokenizer = fetch(name, "AutoTokenizer")
+    # Where the files are missing, transformers makes an empty one.
+    if len(tokenizer) <= len(tokenizer.all_special_tokens) + 1:
+        raise ModelError(f"the pretrained model {name!r} lacks its tokenizer's files")
+    return tokenizer

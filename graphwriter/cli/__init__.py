@@ -112,7 +112,7 @@ def make_parser() -> argparse.ArgumentParser:
     _add_search(evaluate)
     evaluate.add_argument(
         "--metrics",
-        type=lambda text: text.replace(" ", "").split(","),
+        type=lambda text: [name.strip() for name in text.split(",")],
         help="from bleu, bleu3, chrf++, ter, meteor, parent, perplexity, faithfulness, entailment; with commas "
         "between. entailment:MODEL chooses its NLI model, by name or folder",
     )

@@ -71,7 +71,8 @@ def evaluate(arguments: Namespace) -> None:
         report = writer.evaluate(examples, **metrics, **_given(arguments, _SEARCH))
     else:
         texts = _read_predictions(Path(arguments.predictions))
-        report = gw.score_texts(texts, examples, is_known=_training_predicates(arguments.data), **metrics)
+        is_known = _training_predicates(arguments.data)
+        report = gw.score_texts(texts, examples, is_known=is_known, device=arguments.device, **metrics)
     print(json.dumps(report.to_json(), indent=2) if arguments.json else report)
 
 

@@ -8,7 +8,6 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
-from pathlib import Path
 
 import torch
 
@@ -18,7 +17,8 @@ from graphwriter.codec.tokens import ends_sentence, fold, words
 from graphwriter.data.example import NEGATION, Example, Triple
 from graphwriter.device import has_bf16, pick_device
 from graphwriter.english import syntax, verbs
-from graphwriter.errors import ModelError, import_extra
+from graphwriter.errors import ModelError
+from graphwriter.hub import fetch_network, fetch_tokenizer
 from graphwriter.metrics.faithfulness import with_whole_numbers
 from graphwriter.metrics.measurement import Measurement, percentages
 
@@ -43,21 +43,11 @@ class Judge:
     """
 
     def __init__(self, name: str, device: str | None = None) -> None:
-        transformers = import_extra("transformers", "pretrained")
         self.name, self.device = name, pick_device(device)
-        try:
-            source = str(Path(name).expanduser()) if name.startswith("~") else name
-            self.model = transformers.AutoModelForSequenceClassification.from_pretrained(
-                source, trust_remote_code=False, dtype=torch.float32
-            )
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-        except Exception as error:  # Each library that reads a part of the model has errors of its own.
-            raise ModelError(f"cannot open the entailment model {name!r}: {error}") from error
+        self.model, self.tokenizer = fetch_network(name, "AutoModelForSequenceClassification"), fetch_tokenizer(name)
         labels = {label.lower(): index for index, label in self.model.config.id2label.items()}
         if "entailment" not in labels:
             raise ModelError(f"{name!r} is not an NLI model: none of its labels ({', '.join(labels)}) is 'entailment'")
-        if len(self.tokenizer) <= len(self.tokenizer.all_special_tokens):
-            raise ModelError(f"the entailment model {name!r} lacks its tokenizer's files")
         self.model.to(self.device).eval()
         self.label = labels["entailment"]
         self.in_bf16 = self.device.type == "cpu" and has_bf16(self.device)

@@ -127,7 +127,7 @@ def test_a_model_that_cannot_judge_is_refused_before_any_text_is_written(folder,
 
 @pytest.mark.parametrize("missing", ["tokenizer*", "model*", "config*"])
 def test_an_incomplete_folder_is_refused(folder, tmp_path, missing):
-    with pytest.raises(ModelError, match="entailment model"):
+    with pytest.raises(ModelError, match="pretrained model"):
         Judge(str(shutil.copytree(folder, tmp_path / "copy", ignore=shutil.ignore_patterns(missing))))
 
 
