@@ -1,156 +1,130 @@
-"""From RDF statements to the triples that describe an entity, with an account of what was left out."""
+"""From the graphs of an RDF file to examples, with one warning that counts what was left out."""
 
+import dataclasses
 import difflib
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 
+from graphwriter.data.collector import collector_paused
 from graphwriter.data.example import Example
-from graphwriter.data.limits import MAX_LABEL_CHARACTERS
 from graphwriter.data.readers.base import ReadOptions
-from graphwriter.data.readers.rdf.blank_nodes import name_blank_nodes, with_lists_flattened
+from graphwriter.data.readers.rdf.annotations import resolve_annotations
 from graphwriter.data.readers.rdf.bookkeeping import Bookkeeping
+from graphwriter.data.readers.rdf.containers import resolve_containers
+from graphwriter.data.readers.rdf.graph import Account, Graph, Reason
 from graphwriter.data.readers.rdf.names import LABEL_PREDICATES, Names
-from graphwriter.data.readers.rdf.terms import TYPE, Statement, Term, canonical, local_name
-from graphwriter.data.readers.rdf.wikidata import INSTANCE_OF, with_precision_and_units
-from graphwriter.data.validation import make_example
-from graphwriter.english.nouns import indefinite_article
+from graphwriter.data.readers.rdf.owl import resolve_owl
+from graphwriter.data.readers.rdf.schema_org import resolve_schema_values
+from graphwriter.data.readers.rdf.selection import Selection
+from graphwriter.data.readers.rdf.terms import BASE, BLANK, Literal, Statement, canonical, local_name
+from graphwriter.data.readers.rdf.triples import Wording
+from graphwriter.data.readers.rdf.wikidata import resolve_claims
 from graphwriter.errors import DataError
-
-_BOOKKEEPING = "of bookkeeping"
-_OTHER_LANGUAGE = "in other languages (choose one with --language)"
-_OTHER_ENTITY = "about other entities (choose one with --entity)"
-_NAMELESS = "with a bare identifier or an empty value (name identifiers with --labels)"
-_TOO_LONG = f"with a value over the limit of {MAX_LABEL_CHARACTERS:,} characters"
 
 
 def describe(statements: list[Statement], origin: str, options: ReadOptions) -> Example:
     """One graph that starts with the chosen entity, or else with the one that most is said about."""
-    names = Names(statements, options.labels, options.language)
-    bookkeeping = Bookkeeping(statements)
-    topic = _find(options.entity, statements, names, bookkeeping, origin) if options.entity else None
-    selection = _Selection(with_lists_flattened(with_precision_and_units(statements, names.node)))
-    if not options.keep_all:
-        topic = topic or bookkeeping.topic
-        selection.drop(_BOOKKEEPING, bookkeeping.__contains__)
-        selection.drop(_OTHER_LANGUAGE, _is_in_other_language(selection.statements, names))
-    selection.drop(_TOO_LONG, lambda statement: len(statement.object.value) > MAX_LABEL_CHARACTERS)
-    selection.focus(topic, names)
-    triples = _name_all(selection, names, options.keep_all)
-    account = selection.account(options.keep_all)
+    account = Account()
+    options = dataclasses.replace(options, per_entity=False)
+    [example] = examples_of({"": plain_graph(statements, account)}, account, origin, options)
+    return example
+
+
+def plain_graph(statements: list[Statement], account: Account) -> Graph:
+    """A graph in which each statement says something by itself, as the parts of a list or an axiom do not."""
+    graph = Graph(statements, account)
+    for resolve in (resolve_annotations, resolve_containers, resolve_owl, resolve_schema_values, resolve_claims):
+        resolve(graph)
+    return graph
+
+
+def examples_of(graphs: Mapping[str, Graph], account: Account, origin: str, options: ReadOptions) -> Iterator[Example]:
+    """An example for each graph, or for each entity of each graph. Labels hold across the graphs."""
+    # Each waits for the next, so that the warning comes before the last.
+    examples = _examples(graphs, account, origin, options)
+    last = next(examples, None)
+    for example in examples:
+        yield last  # type: ignore[misc]
+        last = example
+    summary = account.summary(options.keep_all)
+    if last is None:
+        raise DataError(f"{origin}: there is nothing to describe{summary and ': '}{summary}")
+    if summary:
+        options.notice(origin, summary)
+    yield last
+
+
+def _examples(graphs: Mapping[str, Graph], account: Account, origin: str, options: ReadOptions) -> Iterator[Example]:
+    every = list(graphs.values())
+    with collector_paused():
+        names = Names(every, origin, options)
+        bookkeeping = Bookkeeping(every)
+        wording = Wording(every, names, account, options.keep_all)
+        topic = _find(options.entity, every, names, bookkeeping, origin) if options.entity else None
+    if not (topic or options.keep_all or options.per_entity or len(graphs) > 1):
+        topic = bookkeeping.topic
+    if len(graphs) > 1:
+        options.notice(origin, f"holds {len(graphs):,} graphs, which are described apart since they may disagree")
+    only_named, is_empty = "", True
+    for graph_name, graph in graphs.items():
+        with collector_paused():
+            selection = _selection(graph, names, bookkeeping, options.keep_all)
+        label = graph_name and (names.node(graph_name) or graph_name.removeprefix(BASE))
+        label = label if len(graphs) > 1 and not label.startswith(BLANK) else ""
+        if topic:
+            parts = iter([selection.around(topic, with_incoming=not options.per_entity)])
+        else:
+            parts = selection.by_entity() if options.per_entity else iter([selection.whole()])
+        for statements in parts:
+            example, name = wording.example(
+                statements, graph, selection, f"{origin}, graph {label}" if label else origin
+            )
+            if example:
+                is_empty = False
+                id_ = (name or example.triples[0].subject) if options.per_entity else label
+                yield dataclasses.replace(example, id=id_) if id_ else example
+            elif statements and statements[0][1] in LABEL_PREDICATES:
+                only_named = only_named or name
     # An entity with nothing but a label can still be named.
-    entities = [name for statement in selection.statements[:1] if (name := names.node(statement.subject))]
-    if not triples and not (entities and selection.statements[0].predicate in LABEL_PREDICATES):
-        raise DataError(f"{origin}: there is nothing to describe{account and ': '}{account}")
-    if account:
-        options.notice(origin, account)
-    return make_example(origin, triples, entities=[] if triples else entities)
+    if is_empty and only_named:
+        yield Example(entities=(only_named,), id=only_named if options.per_entity else None, origin=origin)
 
 
-class _Selection:
-    """The statements that are still in, and a count of the others by reason."""
-
-    def __init__(self, statements: list[Statement]) -> None:
-        self.statements = statements
-        self.left_out: Counter[str] = Counter()
-        self._total = len(statements)
-
-    def drop(self, reason: str, applies: Callable[[Statement], bool]) -> None:
-        self._keep([statement for statement in self.statements if not applies(statement)], reason)
-
-    def focus(self, topic: Term | None, names: Names) -> None:
-        """Put each node's statements after one that leads to it. With a topic, keep only what concerns it."""
-        about: dict[Term, list[Statement]] = defaultdict(list)
-        for statement in self.statements:
-            about[statement.subject].append(statement)
-        values = {statement.object for statement in self.statements}
-
-        def prominence(node: Term) -> tuple[bool, bool, int]:
-            is_named = names.node(node) is not None
-            is_inner_blank = node.kind == "blank" and node in values and not is_named
-            return not is_inner_blank, is_named, len(about[node])
-
-        ordered: list[Statement] = []
-        seen: set[Term] = set()
-        for root in [topic] if topic else sorted(about, key=prominence, reverse=True):
-            queue = [root]
-            for node in queue:
-                if node not in seen:
-                    seen.add(node)
-                    # What a thing is comes before the rest.
-                    own = sorted(about.get(node, []), key=lambda s: s.predicate not in (TYPE, INSTANCE_OF))
-                    ordered += own
-                    queue += [s.object for s in own if s.object.kind == "blank" or not topic]
-        ordered += [s for s in self.statements if s.object == topic and s.subject not in seen]
-        # The labels of neighbours are used as their names, so they are not left out.
-        self.statements = [s for s in self.statements if s.subject in seen or s.predicate not in LABEL_PREDICATES]
-        self._keep(ordered, _OTHER_ENTITY)
-
-    def account(self, keep_all: bool) -> str:
-        reasons = [f"{count:,} {reason}" for reason, count in self.left_out.most_common() if count > 0]
-        if not reasons:
-            return ""
-        advice = "" if keep_all else ". --keep-all keeps bookkeeping, every language and bare identifiers"
-        return f"left out {self.left_out.total():,} of {self._total:,} statements: {'; '.join(reasons)}{advice}"
-
-    def _keep(self, statements: list[Statement], reason: str) -> None:
-        self.left_out[reason] += max(0, len(self.statements) - len(statements))
-        self.statements = statements
+def _selection(graph: Graph, names: Names, bookkeeping: Bookkeeping, keep_all: bool) -> Selection:
+    if not keep_all:
+        graph.keep(bookkeeping.removed_from(graph.statements), Reason.BOOKKEEPING)
+        if any(names.distances.values()):
+            graph.keep(_in_language(graph.statements, names.distances), Reason.OTHER_LANGUAGE)
+    return Selection(graph, names, keep_all)
 
 
-def _is_in_other_language(statements: list[Statement], names: Names) -> Callable[[Statement], bool]:
+def _in_language(statements: list[Statement], distances: Mapping[str, int]) -> list[Statement]:
     """A regional form, such as en-GB, counts only where the language itself has no value."""
-    exact = {s[:2] for s in statements if s.object.language and names.distance(s.object) == 0}
-    return lambda statement: names.distance(statement.object) > (0 if statement[:2] in exact else 1)
+    near = [s for s in statements if type(s[2]) is not Literal or distances[s[2].language] < 2]
+    if 1 not in distances.values():
+        return near
+    exact = {s[:2] for s in near if type(s[2]) is Literal and s[2].language and not distances[s[2].language]}
+    return [s for s in near if type(s[2]) is not Literal or not distances[s[2].language] or s[:2] not in exact]
 
 
-def _find(entity: str, statements: list[Statement], names: Names, bookkeeping: Bookkeeping, origin: str) -> Term:
-    terms = (term for subject, _, value in statements for term in (subject, value) if term.kind != "literal")
-    nodes = {node: names.node(node) or "" for node in dict.fromkeys(terms)}
-    subjects = {statement.subject for statement in statements}
+def _find(entity: str, graphs: list[Graph], names: Names, bookkeeping: Bookkeeping, origin: str) -> str:
+    statements = [statement for graph in graphs for statement in graph.statements]
+    nodes = dict.fromkeys(
+        term for subject, _, value in statements for term in (subject, value) if isinstance(term, str)
+    )
+    subjects = {subject for subject, _, _ in statements}
     wanted = entity.strip().strip("<>")
-    tests: list[Callable[[Term], bool]] = [
-        lambda node: node.value == canonical(wanted),
-        lambda node: nodes[node].casefold() == wanted.casefold(),
-        lambda node: node.kind == "iri" and local_name(node.value) in (wanted, wanted.partition(":")[2]),
+    tests: list[Callable[[str], bool]] = [
+        lambda node: node == canonical(wanted),
+        lambda node: names.node(node).casefold() == wanted.casefold(),
+        lambda node: not node.startswith(BLANK) and local_name(node) in (wanted, wanted.partition(":")[2]),
     ]
-    described = {statement.subject for statement in statements if statement not in bookkeeping}
+    described = {subject for subject, _, _ in bookkeeping.removed_from(statements)}
     for candidates in ([n for n in nodes if n in described], [n for n in nodes if n not in subjects], nodes):
         for test in tests:
             found = [node for node in candidates if test(node)]
             if len(found) > 1:
-                choices = ", ".join(node.value for node in found[:5])
-                raise DataError(f"{origin}: {entity!r} could be any of {choices}. Give the whole IRI")
+                raise DataError(f"{origin}: {entity!r} could be any of {', '.join(found[:5])}. Give the whole IRI")
             if found:
                 return found[0]
-    close = difflib.get_close_matches(wanted, set(nodes.values()), n=1)
+    close = difflib.get_close_matches(wanted, set(map(names.node, nodes)), n=1)
     raise DataError(f"{origin}: no entity {entity!r}" + (f". Did you mean {close[0]!r}?" if close else ""))
-
-
-def _name_all(selection: _Selection, names: Names, keep_all: bool) -> list[tuple[str, str, str]]:
-    blanks, implied = name_blank_nodes(selection.statements, names)
-    triples = []
-    for statement in selection.statements:
-        subject, iri, value = statement
-        if statement in implied:
-            continue
-        subject_name = blanks.get(subject) or names.node(subject)
-        if iri in (TYPE, INSTANCE_OF):
-            value_name = names.kind(value)
-            predicate: str | None = f"is {indefinite_article(value_name or '')}"
-        else:
-            predicate = names.predicate(iri, value)
-            value_name = blanks.get(value) or names.value(value, predicate or "")
-        if iri in LABEL_PREDICATES and value.value.strip() in (subject_name, names.node(subject)):
-            continue
-        if keep_all:
-            subject_name, predicate = subject_name or _identifier(subject), predicate or local_name(iri)
-            value_name = value_name or _identifier(value)
-        if subject_name and predicate and value_name:
-            triples.append((subject_name, predicate, value_name))
-        else:
-            selection.left_out[_NAMELESS] += 1
-    return triples
-
-
-def _identifier(term: Term) -> str:
-    return "something unnamed" if term.kind == "blank" else term.value.strip()

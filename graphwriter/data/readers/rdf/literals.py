@@ -1,44 +1,83 @@
-"""Typed literals as a reader would write them."""
+"""Typed literals as a reader would write them, each with its typed value."""
 
 import html
+import math
 import re
+from decimal import Decimal
+from functools import lru_cache
 
-from graphwriter.data.readers.rdf.terms import RDF, XSD, Term, local_name, words
-from graphwriter.english.times import spell_duration, spell_partial_date
+from graphwriter.data.readers.rdf.dates import DATE_PARTS, date_of, date_text, time_of_day
+from graphwriter.data.readers.rdf.terms import RDF, XSD, Literal, wordings
+from graphwriter.data.typed import Flag, TypedValue, Verbatim
+from graphwriter.data.values import ValueKind, value_kind
+from graphwriter.english.times import spell_duration
+from graphwriter.english.wordlists import NULL_MARKERS
 
-_DATE_PARTS = {XSD + "gYear": 1, XSD + "gYearMonth": 2, XSD + "date": 3, XSD + "dateTime": 3}
-_DATE = re.compile(r"\+?(\d{4,9})(?:-(\d\d)(?!:))?(?:-(\d\d)(?!:))?(?:T([\d:.]+))?(Z|[+-]\d\d:\d\d)?")
+# A triple's object, and its type if it has one.
+Value = tuple[str, TypedValue | None]
+
+NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
+MARKUP = (RDF + "HTML", RDF + "XMLLiteral")
+TOKEN = XSD + "token"
+_INTEGERS = re.compile(r"(?i)integer$|(?:int|long|short|byte)$")
+_FLAGS = {"true": True, "1": True, "false": False, "0": False}
 _AMOUNT = r"(?:([\d.]+){})?"
 _DURATION = re.compile("P{}{}{}{}(?:T{}{}{})?".format(*map(_AMOUNT.format, "YMWDHMS")))
-_NUMBER = re.compile(r"[+-]?\d[\d.]*(?:[eE][+-]?\d+)?")
+_UNSEEN = re.compile(r"(?is)<!--.*?-->|<(script|style|del|s|strike)\b[^<>]*>.*?</\1\s*>")
+_BREAK = re.compile(r"(?i)</?(?:\w+:)?(?:p|br|hr|div|li|dt|dd|tr|td|th|h[1-6]|blockquote|address|section|pre)\b[^<>]*>")
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_RAISED = re.compile(r"(?is)<sup\b[^<>]*>(.*?)</sup\s*>")
+_LOWERED_AFTER_DIGIT = re.compile(r"(?i)(?<=\d)<sub\b[^<>]*>(\d+)")
+_SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def literal_text(literal: Term, language: str) -> str:
-    """Dates and durations are put into words in English only; other languages keep the ISO form."""
+@lru_cache(maxsize=1 << 14)
+def literal_value(literal: Literal, is_english: bool) -> Value:
+    """Dates and durations are put into words in English only. What does not fit its datatype stays as typed."""
     text, datatype = literal.value.strip(), literal.datatype
-    is_english = language.partition("-")[0] == "en"
-    if datatype in _DATE_PARTS and (date := _DATE.fullmatch(text)):
-        return _date_text(date, _DATE_PARTS[datatype], is_english)
+    if datatype in DATE_PARTS:
+        if not (date := date_of(literal)):
+            return text, Verbatim()
+        time = time_of_day(literal) if DATE_PARTS[datatype] == 3 else ""
+        return (f"{date_text(date, is_english)}, {time}", None) if time else (date_text(date, is_english), date)
+    if datatype == XSD + "boolean" and text.lower() in _FLAGS:
+        return str(_FLAGS[text.lower()]).lower(), Flag(_FLAGS[text.lower()])
+    if datatype == TOKEN:
+        return as_name(text)
+    if NUMBER.fullmatch(text):
+        return _number_text(text, datatype), None
     if is_english and datatype.lower().endswith("duration") and (duration := _DURATION.fullmatch(text)):
-        return spell_duration(duration.groups()) or text
-    if datatype in (RDF + "HTML", RDF + "XMLLiteral"):
-        return " ".join(html.unescape(re.sub(r"<[^<>]*>", "", text)).split())
-    if datatype and _NUMBER.fullmatch(text) and datatype != XSD + "string":
-        number = text.removeprefix("+")
-        # A number whose datatype is not XML Schema's is a measure, and the datatype is its unit.
-        return number if datatype.startswith(XSD) else f"{number} ({words(local_name(datatype))})"
-    return text
+        amounts = [re.sub(r"^0+(?=\d)", "", amount) for amount in duration.groups("")]
+        return spell_duration(amount if amount.strip("0.") else None for amount in amounts) or text, None
+    return _without_markup(text) if datatype in MARKUP else text, None
 
 
-def _date_text(date: re.Match[str], parts: int, is_english: bool) -> str:
-    year, month, day, time, zone = date.groups()
-    month, day = month if parts > 1 else None, day if parts > 2 else None
-    if is_english and (month is None or 1 <= int(month) <= 12):
-        text = spell_partial_date(year, month, day)
-    else:
-        text = "-".join(filter(None, [year, month, day]))
-    # Data sets that know only the day write midnight.
-    if parts < 3 or not time or not time.strip("0:."):
-        return text
-    offset = "" if not zone else " UTC" if zone in ("Z", "+00:00") else f" UTC{zone}"
-    return f"{text}, {time.removesuffix(':00')}{offset}"
+def as_name(text: str) -> Value:
+    """A name or a code, marked if it would otherwise be taken for a date, a number, a flag or a null."""
+    is_plain = value_kind(text) in (ValueKind.NAME, ValueKind.TERM) and text.lower() not in NULL_MARKERS
+    return text, None if is_plain else Verbatim()
+
+
+def _number_text(text: str, datatype: str) -> str:
+    if datatype in (XSD + "double", XSD + "float") and math.isfinite(float(text)):
+        return repr(float(text))
+    is_exact = datatype == XSD + "decimal" or (datatype.startswith(XSD) and _INTEGERS.search(datatype))
+    return f"{Decimal(text):f}" if is_exact else text.removeprefix("+")
+
+
+def _without_markup(markup: str) -> str:
+    """The text that a browser shows, with a comma between blocks that have no punctuation of their own."""
+    markup = _RAISED.sub(_raised, _UNSEEN.sub("", markup))
+    markup = _LOWERED_AFTER_DIGIT.sub(lambda match: match[1].translate(_SUBSCRIPTS), markup)
+    blocks = [" ".join(html.unescape(_TAG.sub("", block)).split()) for block in _BREAK.split(markup)]
+    *earlier, last = list(filter(None, blocks)) or [""]
+    return "".join(block + (" " if block.rstrip("\"'”’)")[-1:] in ".,;:!?…" else ", ") for block in earlier) + last
+
+
+def _raised(match: re.Match[str]) -> str:
+    text = html.unescape(_TAG.sub("", match[1])).strip()
+    if re.fullmatch(r"[-+−0-9]+", text):
+        return text.translate(_SUPERSCRIPTS)
+    is_exponent = re.match(r"[-+−\w]", text) and text not in wordings("ordinal").values()
+    return f"^({html.escape(text)})" if is_exponent else match[1]

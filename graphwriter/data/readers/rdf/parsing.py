@@ -1,85 +1,165 @@
-"""RDF syntax, through rdflib, which is given no chance to open an address."""
+"""Statements from RDF files, which pyoxigraph parses, and from rdflib's graphs. Nothing is fetched."""
 
-import logging
+import io
+import json
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
-from graphwriter.data.limits import too_deep
-from graphwriter.data.readers.base import InputFile
-from graphwriter.data.readers.json_records import json_records
-from graphwriter.data.readers.rdf.terms import SCHEMA, Statement, Term, canonical
-from graphwriter.data.readers.xml_document import parse_xml
-from graphwriter.errors import DataError, import_extra
+import pyoxigraph
+from pyoxigraph import BlankNode, NamedNode, RdfFormat
 
-# Relative identifiers are resolved against this, and not the file's path, which is no part of the data.
-_BASE = "http://base.invalid/"
+from graphwriter.data.limits import MAX_LABEL_CHARACTERS
+from graphwriter.data.readers.base import InputFile
+from graphwriter.data.readers.json_records import json_values
+from graphwriter.data.readers.rdf.rdfxml import checked_xml
+from graphwriter.data.readers.rdf.terms import (
+    BASE,
+    BLANK,
+    SCHEMA,
+    XSD,
+    Literal,
+    Quoted,
+    Statement,
+    Term,
+    canonical,
+    is_blank,
+    local_name,
+)
+from graphwriter.errors import DataError
+
+DEFAULT_GRAPH = ""
+_SYNTAXES = {
+    "turtle": RdfFormat.TRIG,  # TriG includes Turtle, and the start of a file does not tell them apart.
+    "ntriples": RdfFormat.N_TRIPLES,
+    "nquads": RdfFormat.N_QUADS,
+    "trig": RdfFormat.TRIG,
+    "rdfxml": RdfFormat.RDF_XML,
+    "jsonld": RdfFormat.JSON_LD,
+}
+_LONGEST_TERM = 1 << 24  # pyoxigraph's own limit, in bytes.
 _SCHEMA_ADDRESS = re.compile(r"https?://(?:www\.)?schema\.org(?:/.*)?")
 _SCHEMA_CONTEXT = {"@vocab": SCHEMA, "schema": SCHEMA, "id": "@id", "type": "@type"}
+# A default vocabulary keeps the keys that no context defines, which JSON-LD would drop.
+_DEFAULT_CONTEXT = {"@vocab": BASE}
 
 
-def parse(source: InputFile, syntax: str) -> list[Statement]:
-    """The statements of every graph in the source, in the order in which the parser meets them."""
-    rdflib = import_extra("rdflib", "rdf")
-    added: list[tuple[Any, Any, Any]] = []
+class _Nodes(dict[str, str]):
+    """The node for each IRI, as one string however often it occurs."""
 
-    # rdflib's own stores give their triples back in an order that changes from run to run.
-    class Recorder(import_extra("rdflib.plugins.stores.memory", "rdf").Memory):  # type: ignore[misc]
-        def add(self, triple: tuple[Any, Any, Any], context: object, quoted: bool = False) -> None:
-            added.append(triple)
+    def __missing__(self, iri: str) -> str:
+        # A skolem IRI stands for a blank node, and `<#me>` has no name without its document's address.
+        is_anonymous = "/.well-known/genid/" in iri or (iri.startswith(BASE) and local_name(iri) == local_name(BASE))
+        self[iri] = node = BLANK + iri if is_anonymous else canonical(iri)
+        return node
 
-    # rdflib logs a traceback for each literal that Python cannot hold, such as a date BC. We print those.
-    def drop(record: logging.LogRecord) -> bool:
-        return False
 
-    data = _checked_data(source, syntax)
-    graph = rdflib.Graph(store=Recorder())
-    logger = logging.getLogger("rdflib.term")
-    logger.addFilter(drop)
+def parse(source: InputFile, syntax: str) -> dict[str, list[Statement]]:
+    """The statements of each graph, in the file's order."""
+    # Lenient, since real dumps have IRIs with spaces, quotes and stray percent signs.
+    parsers = (
+        pyoxigraph.parse(data, _SYNTAXES[syntax], base_iri=BASE, lenient=True, rename_blank_nodes=syntax == "jsonld")
+        for data in _documents(source, syntax)
+    )
     try:
-        if syntax == "json-ld":
-            # A default vocabulary keeps the keys that no context defines, which JSON-LD would drop.
-            to_rdf = import_extra("rdflib.plugins.parsers.jsonld", "rdf").to_rdf
-            to_rdf(data, graph, _BASE, {"@vocab": _BASE}, version=1.1)
-        else:
-            graph.parse(data=data, format=syntax, publicID=_BASE)
-    except RecursionError:
-        raise too_deep(source.name) from None
-    except Exception as error:  # Bad syntax can surface from rdflib as any type of error.
-        raise DataError(f"{source.name}: not valid {syntax}: {' '.join(str(error).split())[:300]}") from None
-    finally:
-        logger.removeFilter(drop)
-    return _statements(added)
+        graphs = _graphs(chain.from_iterable(parsers))
+    except SyntaxError as error:
+        raise DataError(f"{source.name}: not valid {syntax}: {' '.join(error.msg.split())[:300]}") from None
+    except MemoryError as error:
+        if not error.args:  # Python's own.
+            raise
+        raise DataError(f"{source.name}: a term is over the limit of {_LONGEST_TERM >> 20} MB") from None
+    if syntax == "jsonld" and any(map(is_blank, graphs)):
+        # "@graph" in an object that says nothing else only lists nodes.
+        mentioned = {term for statement in chain(*graphs.values()) for term in statement}
+        for name in [name for name in graphs if is_blank(name) and name not in mentioned]:
+            graphs[DEFAULT_GRAPH] += graphs.pop(name)
+    return graphs
+
+
+def _graphs(quads: Iterable[Any]) -> dict[str, list[Statement]]:
+    nodes = _Nodes()
+    datatypes = _Nodes({XSD + "string": ""})
+
+    def term(node: Any) -> Any:
+        if type(node) is pyoxigraph.Literal:
+            language = node.language
+            return (
+                Literal(node.value, language) if language else Literal(node.value, "", datatypes[node.datatype.value])
+            )
+        if type(node) is pyoxigraph.Triple:
+            # Quotations within a quotation are never said, so they need not be told apart.
+            value = "" if type(node.object) is pyoxigraph.Triple else term(node.object)
+            return Quoted((term(node.subject), term(node.predicate), value))
+        if type(node) is NamedNode:
+            return nodes[node.value]
+        return BLANK + node.value if type(node) is BlankNode else DEFAULT_GRAPH
+
+    graphs: dict[str, list[Statement]] = defaultdict(list)
+    current = None
+    for subject, predicate, value, graph in quads:
+        if graph != current:
+            current, add = graph, graphs[term(graph)].append
+        # Most terms are IRIs, which are spared the call.
+        subject = nodes[subject.value] if type(subject) is NamedNode else term(subject)
+        add((subject, nodes[predicate.value], nodes[value.value] if type(value) is NamedNode else term(value)))
+    return graphs
 
 
 def statements_of(graph: Any) -> list[Statement]:
-    triples = (quad[:3] for quad in graph.quads()) if hasattr(graph, "quads") else graph
-    return sorted(_statements(triples))
+    """Those of an rdflib graph, sorted because its own order changes from run to run."""
+    import rdflib
 
+    nodes = _Nodes()
 
-def _statements(triples: Iterable[tuple[Any, Any, Any]]) -> list[Statement]:
-    rdflib = import_extra("rdflib", "rdf")
-
-    def term(node: Any) -> Term:
+    def term(node: Any) -> Any:
         if isinstance(node, rdflib.Literal):
-            return Term("literal", str(node), (node.language or "").lower(), str(node.datatype or ""))
-        return Term("iri", canonical(str(node))) if isinstance(node, rdflib.URIRef) else Term("blank", str(node))
+            datatype = canonical(str(node.datatype or ""))
+            return Literal(str(node), (node.language or "").lower(), "" if datatype == XSD + "string" else datatype)
+        return nodes[str(node)] if isinstance(node, rdflib.URIRef) else BLANK + str(node)
 
-    return list(dict.fromkeys(Statement(term(s), canonical(str(p)), term(o)) for s, p, o in triples))
+    triples = graph
+    if hasattr(graph, "quads"):
+        triples = [quad[:3] for quad in graph.quads()]
+        # rdflib also gives a graph of its own to each file or string that it parses.
+        names = {term(each.identifier) for each in graph.store.contexts() if len(each)}
+        if len({"" if name.startswith((BLANK, "file:", "urn:x-rdflib:")) else name for name in names}) > 1:
+            raise DataError(
+                "this rdflib dataset holds several graphs, which may disagree. Pass one: dataset.graph(name)"
+            )
+    return sorted(((term(s), term(p), term(o)) for s, p, o in triples), key=_sorting_key)
 
 
-def _checked_data(source: InputFile, syntax: str) -> Any:
-    if syntax == "json-ld":
-        return [_with_local_contexts(record, origin) for origin, record in json_records(source)]
-    if syntax == "xml":
-        data = source.data()
-        parse_xml(data, source.name)
-        return data
-    return "".join(source.lines())
+def _sorting_key(statement: Statement) -> tuple[str, str, bool, Term]:
+    subject, predicate, value = statement
+    return subject, predicate, isinstance(value, Literal), value
+
+
+def _documents(source: InputFile, syntax: str) -> Iterator[bytes]:
+    if syntax == "rdfxml":
+        yield checked_xml(source)
+    elif syntax == "jsonld":
+        for origin, value in json_values(source):
+            yield json.dumps({"@context": _DEFAULT_CONTEXT, "@graph": _with_local_contexts(value, origin)}).encode()
+    else:
+        lines = map(str.encode, source.lines())
+        if syntax in ("ntriples", "nquads"):
+            lines = (line if len(line) < _LONGEST_TERM // 2 else _with_literal_cut(line) for line in lines)
+        with io.BytesIO() as text:
+            text.writelines(lines)
+            yield text.getvalue()
+
+
+def _with_literal_cut(line: bytes) -> bytes:
+    """A literal too long to parse is also too long to say, so a shorter one that is left out stands in for it."""
+    start, end = line.find(b'"'), line.rfind(b'"')
+    return line[: start + 1] + b"-" * (MAX_LABEL_CHARACTERS + 1) + line[end:] if end - start > len(line) // 2 else line
 
 
 def _with_local_contexts(value: Any, origin: str, is_context: bool = False) -> Any:
-    """A copy in which no context is an address, since rdflib would fetch it."""
+    """A copy in which no context is an address."""
     if isinstance(value, list):
         return [_with_local_contexts(item, origin, is_context) for item in value]
     if isinstance(value, dict):
@@ -96,5 +176,5 @@ def _with_local_contexts(value: Any, origin: str, is_context: bool = False) -> A
                 f"{origin}: the context {value} is in another document, and reading fetches nothing. "
                 'Put that document\'s "@context" in its place'
             )
-        return dict(_SCHEMA_CONTEXT)
+        return _SCHEMA_CONTEXT
     return value

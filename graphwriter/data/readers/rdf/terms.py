@@ -1,9 +1,12 @@
-"""RDF terms as plain values, so that only the parser needs rdflib."""
+"""RDF terms as plain values, and the English that `english/words/rdf.txt` has for them."""
 
 import re
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 from urllib.parse import unquote
 
+from graphwriter.data.typed import Alternatives, Date, Series
 from graphwriter.english.wordlists import tagged
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -16,19 +19,63 @@ DC = "http://purl.org/dc/elements/1.1/"
 DCTERMS = "http://purl.org/dc/terms/"
 SCHEMA = "http://schema.org/"
 TYPE = RDF + "type"
+SUBCLASS = RDFS + "subClassOf"
+# Relative identifiers are resolved against this, and not the file's path, which is no part of the data.
+BASE = "http://base.invalid/"
+BLANK = "_:"
+
+_OWN_FRAGMENTS = ("#this", "#me", "#id", "#it", "#i", "#about")
 
 
-class Term(NamedTuple):
-    kind: Literal["iri", "blank", "literal"]
+class Literal(NamedTuple):
+    """A string, with or without a language, has no `datatype`."""
+
     value: str
     language: str = ""
     datatype: str = ""
 
 
-class Statement(NamedTuple):
-    subject: Term
-    predicate: str
-    object: Term
+@dataclass(frozen=True)
+class Measure:
+    """`unit` is a node or a name, "" for a plain count, or None if it is unknown. `of` names what is measured."""
+
+    amount: str
+    unit: "str | Literal | None"
+    of: str = ""
+
+
+@dataclass(frozen=True)
+class Group:
+    """Several terms as one value."""
+
+    kind: type[Alternatives] | type[Series]
+    members: tuple["Term", ...]
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """A statement that is mentioned, and not made."""
+
+    statement: "Statement"
+
+
+# A node is a string: its IRI, or `BLANK` and an id. A predicate is an IRI, or one from `modified`.
+Term = str | Literal | Date | Measure | Group | Quoted
+Statement = tuple[str, str, Term]
+
+
+def is_blank(term: Term) -> bool:
+    return isinstance(term, str) and term.startswith(BLANK)
+
+
+def modified(iri: str, *, before: str = "", after: str = "") -> str:
+    """A predicate that is named as `iri` is, with words around its name. `parts` takes it apart."""
+    return f"{iri}\0{before}\0{after}"
+
+
+def parts(predicate: str) -> list[str]:
+    """The IRI of a predicate, the words before its name and those after."""
+    return f"{predicate}\0\0".split("\0")[:3]
 
 
 def canonical(iri: str) -> str:
@@ -38,12 +85,11 @@ def canonical(iri: str) -> str:
 
 def local_name(iri: str) -> str:
     # A DBpedia name can hold slashes, as in AC/DC.
-    _, is_dbpedia, title = iri.partition("dbpedia.org/resource/")
-    if is_dbpedia:
-        return unquote(title).removeprefix("Category:")
+    if "dbpedia.org/resource/" in iri:
+        return unquote(iri.partition("dbpedia.org/resource/")[2]).removeprefix("Category:")
     # A fragment such as #this or #me stands for the thing that its document is named after.
-    path = re.sub(r"#(?:this|me|id|it|i|about)$", "", iri).rstrip("/#")
-    return unquote(re.split("[/#]" if "/" in path else ":", path)[-1])
+    path = (iri.rpartition("#")[0] if iri.endswith(_OWN_FRAGMENTS) else iri).rstrip("/#")
+    return unquote(path.rpartition("/")[2].rpartition("#")[2] if "/" in path else path.rpartition(":")[2])
 
 
 def words(name: str) -> str:
@@ -52,7 +98,17 @@ def words(name: str) -> str:
     return " ".join(word if word.isupper() and len(word) > 1 else word.lower() for word in spaced.split())
 
 
+@cache
 def wordings(tag: str) -> dict[str, str]:
-    """The English for each identifier under this tag of english/words/rdf.txt."""
+    """The English for each identifier under this tag."""
     entries = (entry.partition(" ") for entry in tagged("rdf")[tag])
     return {identifier: wording for identifier, _, wording in entries}
+
+
+def phrase(key: str, *fillers: object) -> str:
+    return wordings("phrase")[key].format(*fillers)
+
+
+def matches(pattern: str, text: str) -> bool:
+    """Whether the text has one of the patterns of English words."""
+    return re.search(wordings("pattern")[pattern], text) is not None
