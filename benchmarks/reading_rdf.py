@@ -30,7 +30,8 @@ logging.disable()
 path, start = pathlib.Path(sys.argv[1]), time.process_time()
 {}
 seconds, memory = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(json.dumps([seconds, memory / (1e6 if sys.platform == "darwin" else 1e3), zlib.crc32(repr(sorted(triples)).encode())]))
+megabytes = memory / (1e6 if sys.platform == "darwin" else 1e3)
+print(json.dumps([seconds, megabytes, zlib.crc32(repr(sorted(triples)).encode())]))
 """
 
 

@@ -17,6 +17,7 @@ def resolve_annotations(graph: Graph) -> None:
     for details in graph.take(reifiers).values():
         quoted = [value.statement for value in details.pop(_REIFIES, []) if isinstance(value, Quoted)]
         quoted += [(str(s), str(p), o) for s, p, o in zip(*(details.pop(part, []) for part in _PARTS), strict=False)]
+        graph.cut_off -= {subject for subject, _, _ in quoted}  # It may well stand by itself.
         details.pop(TYPE, None)
         graph.left_out[Reason.ANNOTATION] += sum(map(len, details.values())) or 1
         period = Period()

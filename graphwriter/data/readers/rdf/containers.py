@@ -20,8 +20,8 @@ class _Containers:
         self._places: dict[Term, list[tuple[int, Term]]] = defaultdict(list, {_NIL: []})
         self._rests: dict[Term, Term] = {}
         self._alternatives = set()
-        own = {s for s in graph.having({TYPE, *membership}) if s[1] != TYPE or s[2] in _CLASSES}
-        for subject, predicate, value in [s for s in graph.statements if s in own] if own else []:
+        own = [s for s in graph.having({TYPE, *membership}) if s[1] != TYPE or s[2] in _CLASSES]
+        for subject, predicate, value in own:
             places = self._places[subject]
             if predicate == RDF + "rest":
                 self._rests[subject] = value
@@ -29,8 +29,8 @@ class _Containers:
                 places.append((int(predicate.partition("#_")[2] or 0), value))
             elif value == RDF + "Alt":
                 self._alternatives.add(subject)
-        if own:
-            graph.statements = [statement for statement in graph.statements if statement not in own]
+        if removed := set(own):
+            graph.statements = [statement for statement in graph.statements if statement not in removed]
         self.nodes = self._places.keys()
         self.used: set[Term] = {_NIL}
 

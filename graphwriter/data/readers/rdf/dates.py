@@ -21,13 +21,13 @@ def date_of(literal: Literal) -> Date | None:
     match = _DATE.fullmatch(literal.value.strip())
     if not match:
         return None
-    numbers = [int(part) for part in match.groups()[: DATE_PARTS.get(literal.datatype, 3)] if part]
-    year, month, day = [*numbers, 0, 0][:3]
+    count = min(DATE_PARTS.get(literal.datatype, 3), 3 if match[3] else 2 if match[2] else 1)
+    year, month, day = int(match[1]), int(match[2]) if count > 1 else 0, int(match[3]) if count > 2 else 0
     try:
-        datetime.date(*[*numbers, 1, 1][:3])  # type: ignore[arg-type]
+        datetime.date(year, month if count > 1 else 1, day if count > 2 else 1)
     except ValueError:
         return None
-    return Date(year, month, day, _PRECISIONS[8 + len(numbers)])
+    return Date(year, month, day, _PRECISIONS[8 + count])
 
 
 def time_of_day(literal: Literal) -> str:
@@ -90,7 +90,7 @@ def date_text(date: Date, is_english: bool) -> str:
         suffixes = wordings("ordinal")
         text = phrase(date.precision, number, suffixes.get(f"{number % 100}") or suffixes[f"{number % 10}"])
     elif is_english or date.year < 0:
-        text = spell_partial_date(str(year), *(str(part) if part else None for part in (date.month, date.day)))
+        text = spell_partial_date(str(year), str(date.month or ""), str(date.day or ""))
     else:
         text = "-".join([f"{year:04}", *(f"{part:02}" for part in (date.month, date.day) if part)])
     text = phrase("bc", text) if date.year < 0 else text

@@ -16,7 +16,7 @@ from graphwriter.data.readers.rdf.owl import resolve_owl
 from graphwriter.data.readers.rdf.schema_org import resolve_schema_values
 from graphwriter.data.readers.rdf.selection import Selection
 from graphwriter.data.readers.rdf.terms import BASE, BLANK, Literal, Statement, canonical, local_name
-from graphwriter.data.readers.rdf.triples import Wording
+from graphwriter.data.readers.rdf.triples import Spelling
 from graphwriter.data.readers.rdf.wikidata import resolve_claims
 from graphwriter.errors import DataError
 
@@ -58,7 +58,7 @@ def _examples(graphs: Mapping[str, Graph], account: Account, origin: str, option
     with collector_paused():
         names = Names(every, origin, options)
         bookkeeping = Bookkeeping(every)
-        wording = Wording(every, names, account, options.keep_all)
+        spelling = Spelling(every, names, account, options)
         topic = _find(options.entity, every, names, bookkeeping, origin) if options.entity else None
     if not (topic or options.keep_all or options.per_entity or len(graphs) > 1):
         topic = bookkeeping.topic
@@ -74,16 +74,13 @@ def _examples(graphs: Mapping[str, Graph], account: Account, origin: str, option
             parts = iter([selection.around(topic, with_incoming=not options.per_entity)])
         else:
             parts = selection.by_entity() if options.per_entity else iter([selection.whole()])
+        place = f"{origin}, graph {label}" if label else origin
         for statements in parts:
-            example, name = wording.example(
-                statements, graph, selection, f"{origin}, graph {label}" if label else origin
-            )
-            if example:
+            if example := spelling.example(statements, graph, selection, place, label):
                 is_empty = False
-                id_ = (name or example.triples[0].subject) if options.per_entity else label
-                yield dataclasses.replace(example, id=id_) if id_ else example
+                yield example
             elif statements and statements[0][1] in LABEL_PREDICATES:
-                only_named = only_named or name
+                only_named = only_named or names.node(statements[0][0])
     # An entity with nothing but a label can still be named.
     if is_empty and only_named:
         yield Example(entities=(only_named,), id=only_named if options.per_entity else None, origin=origin)

@@ -47,7 +47,7 @@ class Account:
         if not keep_all and any(self.left_out[r] for r in (Reason.BOOKKEEPING, Reason.OTHER_LANGUAGE, Reason.NAMELESS)):
             sentences.append("--keep-all keeps bookkeeping, every language and bare identifiers")
         if self.unitless:
-            sentences.append(f"{self.unitless:,} of the numbers may have a unit that the file does not name")
+            sentences.append(f"{self.unitless:,} of its numbers may have a unit that is not known")
         return ". ".join(sentences)
 
 

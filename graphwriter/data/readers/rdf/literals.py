@@ -9,9 +9,8 @@ from functools import lru_cache
 from graphwriter.data.readers.rdf.dates import DATE_PARTS, date_of, date_text, time_of_day
 from graphwriter.data.readers.rdf.terms import RDF, XSD, Literal, wordings
 from graphwriter.data.typed import Flag, TypedValue, Verbatim
-from graphwriter.data.values import ValueKind, value_kind
 from graphwriter.english.times import spell_duration
-from graphwriter.english.wordlists import NULL_MARKERS
+from graphwriter.english.wordlists import NULL_MARKERS, TRUTH_VALUES
 
 # A triple's object, and its type if it has one.
 Value = tuple[str, TypedValue | None]
@@ -19,8 +18,9 @@ Value = tuple[str, TypedValue | None]
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
 MARKUP = (RDF + "HTML", RDF + "XMLLiteral")
 TOKEN = XSD + "token"
-_INTEGERS = re.compile(r"(?i)integer$|(?:int|long|short|byte)$")
+_EXACT_NUMBERS = {XSD + name for name in "decimal integer nonNegativeInteger positiveInteger int long short".split()}
 _FLAGS = {"true": True, "1": True, "false": False, "0": False}
+_VALUE_WORDS = {*NULL_MARKERS, *TRUTH_VALUES}
 _AMOUNT = r"(?:([\d.]+){})?"
 _DURATION = re.compile("P{}{}{}{}(?:T{}{}{})?".format(*map(_AMOUNT.format, "YMWDHMS")))
 _UNSEEN = re.compile(r"(?is)<!--.*?-->|<(script|style|del|s|strike)\b[^<>]*>.*?</\1\s*>")
@@ -39,7 +39,7 @@ def literal_value(literal: Literal, is_english: bool) -> Value:
     if datatype in DATE_PARTS:
         if not (date := date_of(literal)):
             return text, Verbatim()
-        time = time_of_day(literal) if DATE_PARTS[datatype] == 3 else ""
+        time = time_of_day(literal) if "T" in text and DATE_PARTS[datatype] == 3 else ""
         return (f"{date_text(date, is_english)}, {time}", None) if time else (date_text(date, is_english), date)
     if datatype == XSD + "boolean" and text.lower() in _FLAGS:
         return str(_FLAGS[text.lower()]).lower(), Flag(_FLAGS[text.lower()])
@@ -54,16 +54,14 @@ def literal_value(literal: Literal, is_english: bool) -> Value:
 
 
 def as_name(text: str) -> Value:
-    """A name or a code, marked if it would otherwise be taken for a date, a number, a flag or a null."""
-    is_plain = value_kind(text) in (ValueKind.NAME, ValueKind.TERM) and text.lower() not in NULL_MARKERS
-    return text, None if is_plain else Verbatim()
+    """A name or a code, marked if it could be taken for a date, a number, a flag or a null."""
+    return text, None if text[:1].isalpha() and text.lower() not in _VALUE_WORDS else Verbatim()
 
 
 def _number_text(text: str, datatype: str) -> str:
     if datatype in (XSD + "double", XSD + "float") and math.isfinite(float(text)):
         return repr(float(text))
-    is_exact = datatype == XSD + "decimal" or (datatype.startswith(XSD) and _INTEGERS.search(datatype))
-    return f"{Decimal(text):f}" if is_exact else text.removeprefix("+")
+    return f"{Decimal(text):f}" if datatype in _EXACT_NUMBERS else text.removeprefix("+")
 
 
 def _without_markup(markup: str) -> str:

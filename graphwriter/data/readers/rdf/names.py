@@ -25,7 +25,7 @@ from graphwriter.data.readers.rdf.terms import (
 )
 from graphwriter.data.typed import Alternatives, Date, Quantity
 from graphwriter.data.validation import as_text
-from graphwriter.english.nouns import plural
+from graphwriter.english.nouns import plural, singular
 from graphwriter.english.wordlists import tagged
 
 # In order of preference.
@@ -47,6 +47,7 @@ _OPAQUE_NAME = re.compile(
 _LANGUAGE_CODE = re.compile(r"/(?:lingvo|iso639[^/]*)/\w+$")
 _RELATIVE_LINK = re.compile(r"/\S+\.html?")
 _UNIT_VOCABULARY = re.compile(r"dbpedia\.org/datatype/|/units?[/#]|units-of-measure")
+_STANDARD_TYPES = (terms.XSD, terms.RDF, SCHEMA)
 _NO_VALUE: Value = "", None
 
 
@@ -88,7 +89,7 @@ class Names:
 
     def value(self, term: Term) -> Value:
         """The string and type of an object. The string is empty if any part of it has no name."""
-        if isinstance(term, Literal):
+        if type(term) is Literal:
             text, typed = self._literal(term)
         elif isinstance(term, str):
             # A label is a name even if it is "1984" or "Yes". An IRI such as :unknown or :true means what it says.
@@ -106,11 +107,11 @@ class Names:
         return text.strip() if text.isprintable() else as_text(text, "value", self._origin)
 
     def lacks_unit(self, term: Term) -> bool:
-        """Whether it is a number that is said without a unit that it may have."""
-        if isinstance(term, Literal):
-            is_unknown = term.datatype and not term.datatype.startswith((terms.XSD, terms.RDF, SCHEMA))
-            return bool(is_unknown and NUMBER.fullmatch(term.value.strip()) and not self.unit(term.datatype))
-        return isinstance(term, Measure) and term.unit is None
+        """Whether it is a measure without its unit, or a number whose datatype is not known to be a unit or not."""
+        if not isinstance(term, Literal):
+            return isinstance(term, Measure) and term.unit is None
+        is_unknown = not term.datatype.startswith(_STANDARD_TYPES) and not self.unit(term.datatype)
+        return is_unknown and NUMBER.fullmatch(term.value.strip()) is not None
 
     def _distance(self, tag: str) -> int:
         if tag in (self.language, "", "mul", "x-default"):
@@ -159,20 +160,20 @@ class Names:
         if len(text) > MAX_LABEL_CHARACTERS:
             return text, None
         # JSON-LD often holds links, and members of schema.org's enumerations, as plain strings.
-        if text.startswith((SCHEMA, "https://schema.org/")):
+        if "/" in text and canonical(text).startswith(SCHEMA):
             return words(local_name(text)), None
-        if text.startswith("/") and _RELATIVE_LINK.fullmatch(text):
+        if "/" in text and _RELATIVE_LINK.fullmatch(text):
             return self._from_map(text), None
         if not datatype:
             return text, None
         text, typed = literal_value(literal, self._is_english)
         if (unit := self.unit(datatype)) and NUMBER.fullmatch(text):
-            return f"{text} ({unit})", Quantity(text, unit) if _is_unit(unit) else None
+            return f"{text} ({unit})", Quantity(text, singular(unit)) if _is_unit(unit) else None
         return text, typed
 
     def _unit(self, datatype: str) -> str:
         """The unit that a datatype stands for, if it is known to be one."""
-        if datatype.startswith((terms.XSD, terms.RDF, SCHEMA)):
+        if datatype.startswith(_STANDARD_TYPES):
             return ""
         name = self._label(datatype) or ("" if _OPAQUE_NAME.match(local := local_name(datatype)) else words(local))
         return name if self._from_map(datatype) or _UNIT_VOCABULARY.search(datatype) or _is_unit(name) else ""

@@ -1,6 +1,5 @@
 """Statements from RDF files, which pyoxigraph parses, and from rdflib's graphs. Nothing is fetched."""
 
-import io
 import json
 import re
 from collections import defaultdict
@@ -11,7 +10,7 @@ from typing import Any
 import pyoxigraph
 from pyoxigraph import BlankNode, NamedNode, RdfFormat
 
-from graphwriter.data.limits import MAX_LABEL_CHARACTERS
+from graphwriter.data.limits import MAX_LABEL_CHARACTERS, MAX_NESTING, too_deep
 from graphwriter.data.readers.base import InputFile
 from graphwriter.data.readers.json_records import json_values
 from graphwriter.data.readers.rdf.rdfxml import checked_xml
@@ -40,6 +39,8 @@ _SYNTAXES = {
     "jsonld": RdfFormat.JSON_LD,
 }
 _LONGEST_TERM = 1 << 24  # pyoxigraph's own limit, in bytes.
+# pyoxigraph overflows its stack on triple terms that are nested thousands deep. They all close at once.
+_DEEP_QUOTATION = re.compile(rb"\)>>(?:(?:\s|#[^\r\n]*[\r\n])*\)>>){%d}" % MAX_NESTING)
 _SCHEMA_ADDRESS = re.compile(r"https?://(?:www\.)?schema\.org(?:/.*)?")
 _SCHEMA_CONTEXT = {"@vocab": SCHEMA, "schema": SCHEMA, "id": "@id", "type": "@type"}
 # A default vocabulary keeps the keys that no context defines, which JSON-LD would drop.
@@ -52,7 +53,7 @@ class _Nodes(dict[str, str]):
     def __missing__(self, iri: str) -> str:
         # A skolem IRI stands for a blank node, and `<#me>` has no name without its document's address.
         is_anonymous = "/.well-known/genid/" in iri or (iri.startswith(BASE) and local_name(iri) == local_name(BASE))
-        self[iri] = node = BLANK + iri if is_anonymous else canonical(iri)
+        self[iri] = node = BLANK + iri if is_anonymous else canonical(iri).replace("\0", "%00")
         return node
 
 
@@ -142,14 +143,17 @@ def _documents(source: InputFile, syntax: str) -> Iterator[bytes]:
         yield checked_xml(source)
     elif syntax == "jsonld":
         for origin, value in json_values(source):
-            yield json.dumps({"@context": _DEFAULT_CONTEXT, "@graph": _with_local_contexts(value, origin)}).encode()
+            _make_contexts_local(value, origin)
+            yield json.dumps({"@context": _DEFAULT_CONTEXT, "@graph": value}, check_circular=False).encode()
     else:
-        lines = map(str.encode, source.lines())
-        if syntax in ("ntriples", "nquads"):
-            lines = (line if len(line) < _LONGEST_TERM // 2 else _with_literal_cut(line) for line in lines)
-        with io.BytesIO() as text:
-            text.writelines(lines)
-            yield text.getvalue()
+        lines = list(map(str.encode, source.lines()))
+        if syntax in ("ntriples", "nquads") and max(map(len, lines)) > _LONGEST_TERM // 2:
+            lines = [_with_literal_cut(line) if len(line) > _LONGEST_TERM // 2 else line for line in lines]
+        text = b"".join(lines)
+        del lines
+        if b")>>" in text and _DEEP_QUOTATION.search(text):
+            raise too_deep(source.name)
+        yield text
 
 
 def _with_literal_cut(line: bytes) -> bytes:
@@ -158,23 +162,31 @@ def _with_literal_cut(line: bytes) -> bytes:
     return line[: start + 1] + b"-" * (MAX_LABEL_CHARACTERS + 1) + line[end:] if end - start > len(line) // 2 else line
 
 
-def _with_local_contexts(value: Any, origin: str, is_context: bool = False) -> Any:
-    """A copy in which no context is an address."""
-    if isinstance(value, list):
-        return [_with_local_contexts(item, origin, is_context) for item in value]
-    if isinstance(value, dict):
-        own = {
-            key: _with_local_contexts(item, origin, key in ("@context", "@import"))
-            for key, item in value.items()
-            if key != "@version"
-        }
-        imported = own.pop("@import", None)
-        return {**imported, **own} if isinstance(imported, dict) else own
-    if is_context and isinstance(value, str):
-        if not _SCHEMA_ADDRESS.fullmatch(value):
-            raise DataError(
-                f"{origin}: the context {value} is in another document, and reading fetches nothing. "
-                'Put that document\'s "@context" in its place'
-            )
-        return _SCHEMA_CONTEXT
-    return value
+def _make_contexts_local(document: Any, origin: str) -> None:
+    pending = [document]
+    for value in pending:
+        if type(value) is dict:
+            if "@context" in value:
+                value["@context"] = _local_context(value["@context"], origin)
+            value = value.values()
+        elif type(value) is not list:
+            continue
+        for item in value:
+            if type(item) is not str:
+                pending.append(item)
+
+
+def _local_context(context: Any, origin: str) -> Any:
+    """The context without an address, and without a version, which as a string is not valid."""
+    if isinstance(context, list):
+        return [_local_context(each, origin) for each in context]
+    if isinstance(context, dict):
+        context.pop("@version", None)
+        imported = _local_context(context.pop("@import", None), origin)
+        return {**imported, **context} if isinstance(imported, dict) else context
+    if isinstance(context, str) and not _SCHEMA_ADDRESS.fullmatch(context):
+        raise DataError(
+            f"{origin}: the context {context} is in another document, and reading fetches nothing. "
+            'Put that document\'s "@context" in its place'
+        )
+    return _SCHEMA_CONTEXT if isinstance(context, str) else context

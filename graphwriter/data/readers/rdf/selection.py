@@ -29,7 +29,7 @@ class Selection:
             about[statement[0]].append(statement)
         self._about = about
         nameless = {node for node in about if not names.node(node)}
-        self._links = Counter(value for _, _, value in graph.statements if value in nameless) if nameless else Counter()
+        self._links: Counter[Term] = Counter(s[2] for s in (graph.statements if nameless else ()) if s[2] in nameless)
         # An opaque IRI that only one statement leads to is a part of something, as DBpedia's terms of office are.
         self.unnamed = {
             node

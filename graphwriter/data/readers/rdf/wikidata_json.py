@@ -63,11 +63,18 @@ class _DumpLines(InputFile):
             start.append(line)
             if line.strip() not in ("", "["):
                 break
-        try:
-            json.loads(start[-1].rstrip().removesuffix(","))
-        except (ValueError, RecursionError):
+        is_listed = start[0].strip() == "[" or start[-1].rstrip().endswith(",")
+        if not (is_listed and _is_json(start[-1].rstrip().removesuffix(","))):
             return chain(start, lines)
         return ("" if line.strip() in ("[", "]") else line.rstrip().removesuffix(",") for line in chain(start, lines))
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def _add_entity(graph: Graph, entity: Any, keep_all: bool) -> None:
@@ -110,7 +117,8 @@ def _datatype(snak: Any) -> str:
 
 
 def _value(snak: Any) -> Term | None:
-    match snak["datavalue"]["value"] if "datavalue" in snak else snak.get("value", {}).get("content"):
+    value = snak["datavalue"]["value"] if "datavalue" in snak else snak.get("value", {}).get("content")
+    match value:
         case str(text) if _datatype(snak).startswith("wikibase-"):
             return ENTITY + text
         case str(text):
@@ -121,10 +129,10 @@ def _value(snak: Any) -> Term | None:
             return f"{ENTITY}{'Q' if kind == 'item' else 'P'}{number}"
         case {"text": str(text), "language": str(language)}:
             return Literal(text, language.lower(), TOKEN)
-        case {"time": str(time), "precision": precision, **rest}:
-            return wikidata_date(time, int(precision), rest.get("calendarmodel", ""), is_rdf=False)
+        case {"time": str(time), "precision": precision}:
+            return wikidata_date(time, int(precision), value.get("calendarmodel", ""), is_rdf=False)
         case {"amount": str(amount), "unit": str(unit)}:
             return wikidata.measure(amount, unit)
-        case {"latitude": latitude, "longitude": longitude, **rest} if (rest.get("globe") or "/Q2").endswith("/Q2"):
+        case {"latitude": latitude, "longitude": longitude} if (value.get("globe") or "/Q2").endswith("/Q2"):
             return wikidata.coordinates(float(latitude), float(longitude))
     return None
