@@ -1,4 +1,4 @@
-"""Describe an entity in an RDF file. Needs the `rdf` extra."""
+"""Describe an entity in an RDF file, naming an identifier that the file has no label for."""
 
 from pathlib import Path
 

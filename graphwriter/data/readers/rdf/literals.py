@@ -61,7 +61,7 @@ def as_name(text: str) -> Value:
 def _number_text(text: str, datatype: str) -> str:
     if datatype in (XSD + "double", XSD + "float") and math.isfinite(float(text)):
         return repr(float(text))
-    return f"{Decimal(text):f}" if datatype in _EXACT_NUMBERS else text.removeprefix("+")
+    return f"{Decimal(text):f}" if datatype in _EXACT_NUMBERS else text
 
 
 def _without_markup(markup: str) -> str:

@@ -168,7 +168,8 @@ class Names:
             return text, None
         text, typed = literal_value(literal, self._is_english)
         if (unit := self.unit(datatype)) and NUMBER.fullmatch(text):
-            return f"{text} ({unit})", Quantity(text, singular(unit)) if _is_unit(unit) else None
+            amount = text.removeprefix("+")
+            return f"{amount} ({unit})", Quantity(amount, singular(unit)) if _is_unit(unit) else None
         return text, typed
 
     def _unit(self, datatype: str) -> str:

@@ -155,7 +155,7 @@ def _values(own: Details, part: str, key: str, details: dict[Term, Details]) -> 
             full[_comparable(time)] = date
         elif amount := fields.get("quantityAmount"):
             full[_comparable(amount)] = measure(amount, fields.get("quantityUnit"))
-    rest = [_plain_value(value) for value in plain if _comparable(value) not in full]
+    rest = [_plain_value(value) for value in plain if _comparable(value) not in full] if len(plain) > len(full) else []
     return [*plain, *full], [*full.values(), *rest]
 
 
