@@ -14,10 +14,13 @@ _PARTS = (RDF + "subject", RDF + "predicate", RDF + "object")
 def resolve_annotations(graph: Graph) -> None:
     """A statement that is only quoted is not made, so it gives no triple."""
     reifiers = dict.fromkeys(subject for subject, _, _ in graph.having({_REIFIES, *_PARTS}))
-    for details in graph.take(reifiers).values():
+    # The subject of a reified statement may well stand by itself.
+    subjects = {value for _, _, value in graph.having({RDF + "subject"})}
+    annotations = graph.take(reifiers)
+    graph.cut_off = [term for term in graph.cut_off if term not in subjects]
+    for details in annotations.values():
         quoted = [value.statement for value in details.pop(_REIFIES, []) if isinstance(value, Quoted)]
         quoted += [(str(s), str(p), o) for s, p, o in zip(*(details.pop(part, []) for part in _PARTS), strict=False)]
-        graph.cut_off -= {subject for subject, _, _ in quoted}  # It may well stand by itself.
         details.pop(TYPE, None)
         graph.left_out[Reason.ANNOTATION] += sum(map(len, details.values())) or 1
         period = Period()

@@ -67,7 +67,7 @@ def resolve_containers(graph: Graph) -> None:
             statements += [(subject, predicate, member) for member in group.members]
         else:
             statements.append((subject, predicate, group or value))
-            graph.cut_off.update(group.members if group else ())
+            graph.cut_off += group.members if group else ()
     graph.left_out[Reason.LIST] += sum(not is_blank(node) for node in nodes - containers.used)
     graph.statements = statements
 

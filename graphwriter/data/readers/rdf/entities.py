@@ -63,8 +63,8 @@ class Keys(dict[str, str]):
                     has_facts.add(subject)
             elif subject in nodes and self._names.kind(value):
                 typings.setdefault(subject, statement)
-        if statements[0][0] not in nodes:
-            self.__missing__(statements[0][0])  # The main entity keeps its plain name.
+        if (main := statements[0][0]) not in nodes:
+            self._add(main, self._names.node(main))  # It keeps its plain name.
         implied: set[Statement | None] = set()
         uses: Counter[str] = Counter()
         for node in nodes:

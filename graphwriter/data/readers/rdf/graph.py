@@ -60,13 +60,16 @@ class Graph:
         cut_off: Terms that a statement led to before it was rewritten or removed.
     """
 
+    # N-Quads can have a graph for each statement, so each must be small.
+    __slots__ = ("statements", "left_out", "predicates", "periods", "classes", "cut_off")
+
     def __init__(self, statements: Iterable[Statement], account: Account) -> None:
         self.statements = list(dict.fromkeys(statements))
         self.left_out = account.left_out
         self.predicates = {predicate for _, predicate, _ in self.statements}
         self.periods: dict[Statement, tuple[Period, ...]] = {}
-        self.classes: set[Term] = set()
-        self.cut_off: set[Term] = set()
+        self.classes: list[Term] = []
+        self.cut_off: list[Term] = []
 
     def having(self, predicates: Collection[str]) -> list[Statement]:
         wanted = self.predicates.intersection(predicates)
@@ -79,7 +82,7 @@ class Graph:
             for subject, predicate, value in self.statements:
                 if subject in details:
                     details[subject][predicate].append(value)
-                    self.cut_off.add(value)
+                    self.cut_off.append(value)
             self.statements = [statement for statement in self.statements if statement[0] not in details]
         return details
 

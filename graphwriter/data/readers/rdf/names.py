@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 
 from graphwriter.data.limits import MAX_LABEL_CHARACTERS
 from graphwriter.data.readers.base import ReadOptions
@@ -38,6 +38,7 @@ LABEL_PREDICATES = (
     terms.DC + "title",
     SCHEMA + "headline",
 )
+MOST_CACHED = 1 << 17
 _OPAQUE_NAME = re.compile(
     r"[\W\d_]*$"  # No letters.
     r"|(?:[A-Za-z]|[a-z]{2,4})[_.-]?\d+$|.*\d{5}"  # Q42, org17, GO_0008150.
@@ -71,7 +72,7 @@ class Names:
         self.language = (options.language or commonest).lower()
         self._is_english = self.language.partition("-")[0] == "en"
         self.distances = {tag: self._distance(tag) for tag in tags}
-        self.classes = set().union(*(graph.classes for graph in graphs))
+        self.classes = {node for graph in graphs for node in graph.classes}
         # `wd:Q5` is looked up as `Q5`.
         self._given = {canonical(re.sub(r"^[\w-]*:(?=[^/:]+$)", "", key)): name for key, name in options.labels.items()}
         self._given.update(options.labels)
@@ -84,8 +85,8 @@ class Names:
         labels.sort(key=lambda entry: entry[0])
         self._labels = {node: label for _, node, label in reversed(labels)}
         # A file names the same few nodes and predicates again and again.
-        self.node, self.kind, self.predicate = cache(self._node), cache(self._kind), cache(self._predicate)
-        self.unit = cache(self._unit)
+        self.node = lru_cache(maxsize=MOST_CACHED)(self._node)
+        self.kind, self.predicate, self.unit = cache(self._kind), cache(self._predicate), cache(self._unit)
 
     def value(self, term: Term) -> Value:
         """The string and type of an object. The string is empty if any part of it has no name."""

@@ -40,7 +40,7 @@ def resolve_owl(graph: Graph) -> None:
     declared = [subject for subject, _, value in graph.having({TYPE}) if value == OWL + "Class"]
     if declared or not graph.predicates.isdisjoint(_OF_EXPRESSIONS):
         _Ontology(graph).rewrite()
-        graph.classes.update(declared, (end for s in graph.statements if s[1] == SUBCLASS for end in (s[0], s[2])))
+        graph.classes += [*declared, *(end for s in graph.statements if s[1] == SUBCLASS for end in (s[0], s[2]))]
 
 
 class _Ontology:
@@ -103,13 +103,13 @@ class _Ontology:
     def _filler(self, term: Term) -> Term | None:
         if term in self._expressions:
             return self._union(self._expressions[term][_UNION])
-        self._graph.classes.add(term)
+        self._graph.classes.append(term)
         return term if self._is_named(term) else None
 
     def _union(self, lists: list[Term]) -> Term | None:
         match lists:
             case [Group(members=members)] if all(map(self._is_named, members)):
-                self._graph.classes.update(members)
+                self._graph.classes += members
                 return Group(Alternatives, members) if len(members) > 1 else members[0]
         return None
 

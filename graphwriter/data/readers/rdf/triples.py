@@ -1,7 +1,7 @@
 """The statements that were selected for an example, put into words."""
 
 from collections.abc import Callable, Hashable
-from functools import cache
+from functools import cache, lru_cache
 
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.limits import MAX_LABEL_CHARACTERS
@@ -10,7 +10,7 @@ from graphwriter.data.readers.rdf import terms
 from graphwriter.data.readers.rdf.entities import Keys
 from graphwriter.data.readers.rdf.graph import Account, Graph, Reason
 from graphwriter.data.readers.rdf.literals import MARKUP, Value
-from graphwriter.data.readers.rdf.names import LABEL_PREDICATES, Names
+from graphwriter.data.readers.rdf.names import LABEL_PREDICATES, MOST_CACHED, Names
 from graphwriter.data.readers.rdf.selection import TYPINGS, Selection
 from graphwriter.data.readers.rdf.terms import BASE, BLANK, Literal, Measure, Statement, Term, phrase
 from graphwriter.data.typed import Period, TypedValue
@@ -35,7 +35,7 @@ class Spelling:
                 self._same[other] = one
         self._is_address = cache(lambda iri: not terms.parts(iri)[2] and terms.matches("address", names.predicate(iri)))
         self._typing = cache(lambda kind: phrase("type", indefinite_article(kind)))
-        self._node_value: Callable[[str], Value] = cache(names.value)
+        self._node_value: Callable[[str], Value] = lru_cache(maxsize=MOST_CACHED)(names.value)
         # Most predicates need nothing but their names.
         self._ordinary = cache(lambda iri: "" if iri in _SPECIAL or self._is_address(iri) else names.predicate(iri))
 

@@ -43,7 +43,7 @@ def read_wikidata(source: InputFile) -> Iterator[Example]:
                     account.left_out[Reason.NO_VALUE] += 1
                 else:
                     _add_entity(graph, entity, source.options.keep_all)
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else "a field has the wrong type"
             raise DataError(f"{origin}: not a Wikidata entity, as {cause}: {reprlib.repr(record)}") from None
     graph.predicates.update(predicate for _, predicate, _ in graph.statements)
@@ -130,7 +130,7 @@ def _value(snak: Any) -> Term | None:
         case {"text": str(text), "language": str(language)}:
             return Literal(text, language.lower(), TOKEN)
         case {"time": str(time), "precision": precision}:
-            return wikidata_date(time, int(precision), value.get("calendarmodel", ""), is_rdf=False)
+            return wikidata_date(time, int(float(precision)), value.get("calendarmodel", ""), is_rdf=False)
         case {"amount": str(amount), "unit": str(unit)}:
             return wikidata.measure(amount, unit)
         case {"latitude": latitude, "longitude": longitude} if (value.get("globe") or "/Q2").endswith("/Q2"):
