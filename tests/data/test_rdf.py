@@ -322,6 +322,12 @@ def test_a_literal_too_long_to_parse_is_counted(facts, caplog):
     assert "1 with a value over the limit" in caplog.text
 
 
+def test_a_relative_link_is_a_bare_identifier(facts):
+    text = ':Tin :pages 90 ; :author "/people/5.html" .'
+    assert facts(text) == ["Tin | pages | 90"]
+    assert facts(text, keep_all=True) == ["Tin | pages | 90", "Tin | author | /people/5.html"]
+
+
 def test_schema_org_durations(facts):
     assert facts(':Cake schema:cookTime "PT1H" ; schema:sku "P1D" .') == [
         "Cake | cook time | 1 hour",

@@ -144,7 +144,10 @@ def _documents(source: InputFile, syntax: str) -> Iterator[bytes]:
     elif syntax == "jsonld":
         for origin, value in json_values(source):
             _make_contexts_local(value, origin)
-            yield json.dumps({"@context": _DEFAULT_CONTEXT, "@graph": value}, check_circular=False).encode()
+            document = value if isinstance(value, dict) else {"@graph": value}
+            own = document.pop("@context", None) or []
+            context = [_DEFAULT_CONTEXT, *(own if isinstance(own, list) else [own])]
+            yield json.dumps({"@context": context, **document}, check_circular=False).encode()
     else:
         lines = list(map(str.encode, source.lines()))
         if syntax in ("ntriples", "nquads") and max(map(len, lines)) > _LONGEST_TERM // 2:

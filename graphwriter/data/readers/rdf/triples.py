@@ -108,7 +108,7 @@ class Spelling:
             return self._typing(kind), keys[str(value)] if is_described else kind, None
         predicate = names.predicate(iri)
         if self._is_address(iri) and isinstance(value, str | Literal) and not terms.is_blank(value):
-            return predicate, self._identifier(value if isinstance(value, str) else value.value), None
+            return predicate, self._identifier(value), None
         if iri == _SUBJECT and "/Category:" in str(value) and predicate == terms.local_name(iri):
             predicate = phrase("category")
         return predicate, *(self._node(value, keys) if isinstance(value, str) and predicate else names.value(value))
@@ -126,8 +126,8 @@ class Spelling:
         return text == name or (subject in self._names.classes and terms.words(text) == name)
 
     def _identifier(self, term: Term) -> str:
-        if isinstance(term, Measure):
-            term = f"{term.amount} {term.unit}"
+        if isinstance(term, Literal | Measure):
+            return self._names.one_line(term.value if isinstance(term, Literal) else f"{term.amount} {term.unit}")
         if not isinstance(term, str):
             return ""
         if term.startswith(BLANK):
