@@ -8,7 +8,7 @@ from pathlib import Path
 import graphwriter as gw
 
 LAYERS = [
-    {"errors", "_dgl_setup", "english"},
+    {"errors", "_dgl_setup", "english", "torch_private"},
     {"registry", "config", "device", "hub"},
     {"data"},
     {"codec"},

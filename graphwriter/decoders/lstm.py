@@ -13,6 +13,7 @@ from graphwriter.nn.attention import Keys
 from graphwriter.nn.blocks import Dropout
 from graphwriter.nn.products import Linear, at_each_step, linear
 from graphwriter.nn.replay import can_record, scan
+from graphwriter.torch_private import fused_lstm_cell
 
 # Recording a step on a GPU costs as much as running several.
 _FEWEST_STEPS_TO_REPLAY = 8
@@ -168,9 +169,8 @@ class InputFeedingLSTM(Decoder):
 
 def _lstm_update(gates: Tensor, more_gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
     """The gates come as two terms of a sum, in the order of `nn.LSTM`'s."""
-    if gates.is_cuda:
-        # `nn.LSTMCell`'s own kernel, which torch has for GPUs alone.
-        return torch.ops.aten._thnn_fused_lstm_cell(gates.float(), more_gates.float(), cell.float())[:2]
+    if gates.is_cuda and (states := fused_lstm_cell(gates, more_gates, cell)):
+        return states
     write, keep, candidate, show = (gates + more_gates).chunk(4, dim=-1)
     cell = torch.addcmul(keep.sigmoid() * cell.float(), write.sigmoid(), _tanh(candidate))
     return show.sigmoid() * _tanh(cell), cell

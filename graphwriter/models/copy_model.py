@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.utils._pytree import tree_map_only
 
 from graphwriter.codec.batch import Batch
 from graphwriter.codec.codec import Codec
@@ -17,6 +16,7 @@ from graphwriter.hub import fetch_network
 from graphwriter.nn.attention import Keys, by_graph
 from graphwriter.nn.blocks import Dropout, embedding
 from graphwriter.nn.copy import CopyHead, Slots
+from graphwriter.nn.nested import map_leaves
 from graphwriter.nn.products import Linear, linear
 from graphwriter.text_model import Prediction, TextModel
 
@@ -126,7 +126,7 @@ class GraphWriter(TextModel):
 
 def _take_rows(tree: Any, rows: Tensor) -> Any:
     """Index the first dimension of every tensor in nested tuples and lists."""
-    return tree_map_only(Tensor, lambda tensor: tensor.index_select(0, rows), tree)
+    return map_leaves(lambda leaf: leaf.index_select(0, rows) if isinstance(leaf, Tensor) else leaf, tree)
 
 
 def _look_up(table: Tensor, slots: Tensor) -> Tensor:

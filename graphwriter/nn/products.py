@@ -9,6 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from graphwriter.torch_private import cpu_has_bf16, onednn_linear, onednn_pack
+
 # In multiplications. Below this, compiling a kernel for a new shape takes longer than it saves.
 _LARGE_PRODUCT = 30_000_000
 _LARGE_MATRIX = 200_000
@@ -16,10 +18,6 @@ _LARGE_MATRIX = 200_000
 
 def _has_onednn(tensor: Tensor) -> bool:
     return tensor.is_cpu and torch.backends.mkldnn.is_available() and bool(torch.backends.mkldnn.enabled)
-
-
-def _onednn_linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -41,7 +39,7 @@ class _Linear(torch.autograd.Function):
         context.save_for_backward(inputs, weight)
         # With any other strides, oneDNN falls back to a reference kernel that is a thousand times slower.
         is_dense = weight.is_contiguous() or weight.T.is_contiguous()
-        outputs = _onednn_linear(inputs, weight if is_dense else weight.contiguous(), bias)
+        outputs = onednn_linear(inputs, weight if is_dense else weight.contiguous(), bias)
         # The kernel reshapes its result, and autograd forbids changing a function's view in place.
         return outputs.detach()
 
@@ -63,10 +61,11 @@ def _outer_sum(left: Tensor, right: Tensor) -> Tensor:
 
 def _multiplier(matrix: Tensor, *, rows: int) -> Callable[[Tensor], Tensor]:
     """`inputs @ matrix` without gradients, for many inputs of `rows` rows. A large matrix is packed once."""
-    packs = matrix.dtype == torch.float32 or torch.cpu._is_avx512_bf16_supported()
+    packs = matrix.dtype == torch.float32 or cpu_has_bf16()
     if matrix.dim() == 2 and matrix.numel() >= _LARGE_MATRIX and _has_onednn(matrix) and packs:
-        packed = torch.ops.mkldnn._reorder_linear_weight(matrix.T, rows)
-        return lambda inputs: _onednn_linear(inputs, packed)
+        packed = onednn_pack(matrix.T, rows=rows)
+        if packed is not None:
+            return lambda inputs: onednn_linear(inputs, matrix.T, packed=packed)
     return lambda inputs: inputs @ matrix
 
 
@@ -79,7 +78,7 @@ class StepMatrix:
 
     def __init__(self, matrix: Tensor, *, rows: int = 1) -> None:
         device = matrix.device.type
-        if device != "meta" and torch.is_autocast_enabled(device):
+        if torch.amp.is_autocast_available(device) and torch.is_autocast_enabled(device):
             matrix = matrix.to(torch.get_autocast_dtype(device))
         self.dtype = matrix.dtype
         values = matrix.detach()

@@ -7,10 +7,10 @@ from typing import Any, Generic, TypeVar
 import torch
 from torch import Tensor, nn
 from torch.func import functional_call
-from torch.utils._pytree import tree_flatten, tree_leaves, tree_unflatten
 
 from graphwriter.device import in_fp32
 from graphwriter.nn.blocks import Holder
+from graphwriter.nn.nested import leaves_of, with_leaves
 
 State = TypeVar("State")
 Step = Callable[[Sequence[Tensor], Sequence[Tensor], Any], Sequence[Tensor]]
@@ -39,7 +39,7 @@ class Replayed(Generic[State]):
             return self._step(state)
         if self._replaced is None:
             after = self._step(state)
-            old, new = tree_leaves(state), tree_leaves(after)
+            old, new = leaves_of(state), leaves_of(after)
             if list(map(_outline, old)) == list(map(_outline, new)):
                 self._replaced = [isinstance(a, Tensor) and a is not b for a, b in zip(old, new, strict=True)]
             return after
@@ -50,12 +50,11 @@ class Replayed(Generic[State]):
 
     def _in_place(self, state: State, replaced: list[bool]) -> tuple[State, Callable[[], None]]:
         """A state that owns the tensors which a step replaces, and a recording that takes it one step on."""
-        leaves, layout = tree_flatten(state)
-        leaves = [leaf.clone() if changes else leaf for leaf, changes in zip(leaves, replaced, strict=True)]
-        own, step = tree_unflatten(leaves, layout), self._step
+        leaves = [leaf.clone() if changes else leaf for leaf, changes in zip(leaves_of(state), replaced, strict=True)]
+        own, step = with_leaves(state, leaves), self._step
 
         def update() -> None:
-            for leaf, new, changes in zip(leaves, tree_leaves(step(own)), replaced, strict=True):
+            for leaf, new, changes in zip(leaves, leaves_of(step(own)), replaced, strict=True):
                 if changes:
                     leaf.copy_(new)
 
@@ -102,14 +101,14 @@ def scan(
     """
     holder = Holder(layers)
     names, weights = zip(*holder.named_parameters(), strict=True)
-    leaves, layout = tree_flatten(constants)
+    leaves = leaves_of(constants)
     tensors = {place: leaf for place, leaf in enumerate(leaves) if isinstance(leaf, Tensor)}
     widths, input_count = [part.shape[1] for part in carry], len(inputs)
 
     def packed_step(packed: Tensor, *operands: Tensor) -> Tensor:
         now, given = operands[:input_count], iter(operands[input_count:])
         own_weights = {name: next(given) for name in names}
-        own = tree_unflatten([next(given) if place in tensors else leaf for place, leaf in enumerate(leaves)], layout)
+        own = with_leaves(constants, [next(given) if place in tensors else leaf for place, leaf in enumerate(leaves)])
         with in_fp32(packed.device):
             return torch.cat(functional_call(holder, own_weights, (step, packed.split(widths, 1), now, own)), 1)
 

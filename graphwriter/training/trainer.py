@@ -19,7 +19,7 @@ from tqdm import tqdm
 
 from graphwriter.codec.batch import Batch
 from graphwriter.codec.dataset import Dataset
-from graphwriter.device import autocast
+from graphwriter.device import autocast, has_fused_optimiser
 from graphwriter.errors import TrainingError
 from graphwriter.objectives import Objective, Phase
 from graphwriter.text_model import TextModel
@@ -148,7 +148,7 @@ class Trainer:
             loss = self.processes.loss(phase.module, lambda: weight * phase.loss(batch))
         parameters = [parameter for parameter in phase.module.parameters() if parameter.requires_grad]
         loss.backward(inputs=parameters)
-        norm = nn.utils.clip_grad_norm_(parameters, self.config.clip_norm, foreach=True)
+        norm = nn.utils.clip_grad_norm_(parameters, self.config.clip_norm)
         optimiser = self._optimiser(self._names[phase.module])
         for group in optimiser.param_groups:
             group["lr"] = rate
@@ -164,7 +164,9 @@ class Trainer:
                 {"params": [p for p in parameters if p.dim() > 1], "weight_decay": self.config.weight_decay},
                 {"params": [p for p in parameters if p.dim() <= 1], "weight_decay": 0.0},
             ]
-            self._optimisers[name] = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+            # None lets torch choose among its other kernels, where False would force the slowest.
+            fused = has_fused_optimiser(self.generator.device) or None
+            self._optimisers[name] = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=fused)
         return self._optimisers[name]
 
     def _read_losses(self) -> dict[str, float]:
@@ -236,6 +238,7 @@ def _quality(record: dict[str, float]) -> tuple[float, float]:
 
 
 def seed_torch(seed: int, device: torch.device) -> None:
+    seed %= 2**64
     torch.default_generator.manual_seed(seed)
     if device.type == "cuda":
         with torch.cuda.device(device):

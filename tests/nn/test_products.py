@@ -25,8 +25,8 @@ def test_linear(shape, has_bias):
 
 
 def test_a_broadcast_gradient_reaches_onednn_as_a_dense_matrix(monkeypatch):
-    weights, kernel = [], products._onednn_linear
-    monkeypatch.setattr(products, "_onednn_linear", lambda x, w, b: weights.append(w) or kernel(x, w, b))
+    weights, kernel = [], products.onednn_linear
+    monkeypatch.setattr(products, "onednn_linear", lambda x, w, b: weights.append(w) or kernel(x, w, b))
     inputs, weight = torch.randn(300, 200), torch.randn(700, 200, requires_grad=True)
     linear(inputs, weight).sum().backward()
     torch.testing.assert_close(weight.grad, inputs.sum(0).expand(700, -1), rtol=1e-3, atol=1e-3)
