@@ -8,7 +8,9 @@ from typing import Any
 
 import dgl
 import torch
+from typing_extensions import Unpack
 
+from graphwriter.arguments import Data, Graph, Location, Options, Part, Settings, checked
 from graphwriter.codec.dataset import Dataset
 from graphwriter.codec.features import feature_widths
 from graphwriter.codec.graph import build_structure, join_structures
@@ -22,6 +24,7 @@ from graphwriter.device import pick_device
 from graphwriter.encoders import ENCODERS
 from graphwriter.errors import ConfigError, DataError
 from graphwriter.models.checkpoint import load_model
+from graphwriter.models.copy_model import check_encoder
 from graphwriter.models.factory import new_codec
 from graphwriter.models.own_parts import object_name, register_object
 from graphwriter.models.pretrained import family_of
@@ -38,39 +41,41 @@ _FINE_TUNING = {"epochs": 10, "objective": "mle", "judger": ""}
 _FINE_TUNING |= {"language": "auto", "check": "auto", "learn_wordings": True}
 
 
-def load(folder: str | os.PathLike | None = None, *, device: str | torch.device | None = None) -> Writer:
+def load(folder: Location | None = None, *, device: str | torch.device | None = None) -> Writer:
     """A saved model; with no folder, or "bundled", the English model inside the package."""
-    return Writer(load_model(BUNDLED if folder in (None, "bundled") else Path(folder)).to(pick_device(device)))  # type: ignore[arg-type]
+    folder = BUNDLED if folder is None or folder == "bundled" else checked("folder", folder, Location)
+    where = pick_device(device)
+    return Writer(load_model(folder).to(where))
 
 
 _bundled = cache(load)
 
 
-def generate(graph: Any, **options: Any) -> str:
-    """Text for one graph from the bundled model. The options are those of `Writer.stream`."""
+def generate(graph: Graph, **options: Unpack[Options]) -> str:
+    """Text for one graph from the bundled model."""
     return _bundled().generate(graph, **options)
 
 
-def to_dgl(graph: Any, *, preset: str = "default", **settings: Any) -> dgl.DGLGraph:
+def to_dgl(graph: Graph, *, preset: str = "default", **settings: Unpack[Settings]) -> dgl.DGLGraph:
     """The graph that a preset's encoder sees. `edata["role"]` holds each edge's `EdgeRole`."""
     shortcut_edges = preset_config(preset, **settings).shortcut_edges
     return join_structures([build_structure(as_example(graph), shortcut_edges=shortcut_edges)])
 
 
 def train(
-    data: Any,
+    data: Data,
     *,
-    valid: Any = None,
-    out: str | os.PathLike | None = None,
+    valid: Data | None = None,
+    out: Location | None = None,
     preset: str | None = None,
-    init: str | os.PathLike | None = None,
+    init: Location | None = None,
     resume: bool = False,
     device: str | torch.device | None = None,
     progress_bar: bool = True,
     monitor: Callable[[TextModel], dict[str, float]] | None = None,
     callbacks: Sequence[Callback | EpochHook] = (),
     tensorboard: bool = False,
-    **settings: Any,
+    **settings: Unpack[Settings],
 ) -> Writer:
     """Train a model, and return it at its best epoch.
 
@@ -86,15 +91,19 @@ def train(
     """
     from graphwriter.training.fitting import fit, hold_out
 
+    for name, flag in (("resume", resume), ("progress_bar", progress_bar), ("tensorboard", tensorboard)):
+        checked(name, flag, bool)
+    for name, folder in (("out", out), ("init", init)):
+        checked(name, folder, Location | None)
+    checked("monitor", monitor, Callable | None)
     if (resume or tensorboard) and out is None:
         raise ConfigError(f"{'resume' if resume else 'tensorboard'}=True needs the run's folder as `out`")
     hooks = as_callbacks(callbacks) + ([TensorBoard(Path(out, "tensorboard"))] if tensorboard and out else [])
-    objective = settings.get("objective")
+    where = pick_device(device)
     start = None if init is None else load(init, device="cpu").model
     config = _configure(preset, start, **settings)
-    if objective is None or isinstance(objective, str):
-        objective = OBJECTIVES[config.objective]
-    where = pick_device(device)
+    given = settings.get("objective", config.objective)
+    objective = as_objective(OBJECTIVES[given] if isinstance(given, str) else given)
     examples = _training_examples(data)
     if valid is None and isinstance(data, str):
         valid = validation_split(data)
@@ -106,7 +115,7 @@ def train(
         examples,
         valid,
         config if start else _fitted(config, examples, settings),
-        as_objective(objective),
+        objective,
         device=where,
         start=start,
         out=None if out is None else Path(out),
@@ -118,31 +127,46 @@ def train(
     return Writer(model)
 
 
-def build(data: Any, *, preset: str | None = None, **settings: Any) -> tuple[TextModel, Dataset]:
+def build(data: Data, *, preset: str | None = None, **settings: Unpack[Settings]) -> tuple[TextModel, Dataset]:
     """An untrained model and its encoded data, for a training loop of one's own."""
     from graphwriter.training.fitting import prepare
 
+    config = _configure(preset, None, **settings)
     examples = _training_examples(data)
-    return prepare(examples, _fitted(_configure(preset, None, **settings), examples, settings))
+    return prepare(examples, _fitted(config, examples, settings))
 
 
 def _configure(preset: str | None, start: TextModel | None, /, **settings: Any) -> Config:
+    """Refuses every setting that can be seen not to work without the data."""
     for registry in (ENCODERS, DECODERS):
-        part = settings.get(registry.kind, NO_ENCODER)
+        part = checked(registry.kind, settings.get(registry.kind, NO_ENCODER), Part)
         if not isinstance(part, str):
             plain = {name: value for name, value in settings.items() if name in ("dim", "heads", "embedding_dim")}
             dim = start.config.dim if start else preset_config(preset, **plain).dim
             settings[registry.kind] = register_object(registry, part, dim=dim)
-        elif part != NO_ENCODER:
+        elif registry.kind in settings and (registry.kind, part) != ("encoder", NO_ENCODER):
             registry[part]
-    if not isinstance(settings.get("objective", ""), str):
+    if not isinstance(checked("objective", settings.get("objective", ""), Part), str):
         settings["objective"] = object_name(settings["objective"])
     settings |= {name: os.fspath(value) for name, value in settings.items() if isinstance(value, os.PathLike)}
-    if start is None:
-        config = preset_config(preset, **settings)
-        if config.pretrained and config.tune == "all" and "learning_rate" not in settings:
-            return config.replace(learning_rate=family_of(new_codec(config)).learning_rate)
+    config = _new_config(preset, settings) if start is None else _tuning_config(preset, start, settings)
+    if config.judger and not Path(config.judger).is_dir():
+        raise ConfigError(f"judger must be a saved model's folder, not {config.judger!r}")
+    return config
+
+
+def _new_config(preset: str | None, settings: dict[str, Any]) -> Config:
+    config = preset_config(preset, **settings)
+    # This fetches the description of any pretrained network, so a wrong name fails here.
+    codec = new_codec(config)
+    if not config.pretrained:
+        check_encoder(config)
         return config
+    rate = family_of(codec).learning_rate
+    return config.replace(learning_rate=rate) if config.tune == "all" and "learning_rate" not in settings else config
+
+
+def _tuning_config(preset: str | None, start: TextModel, settings: dict[str, Any]) -> Config:
     rate = min(start.config.learning_rate, _FINE_TUNING_RATE) if start.config.pretrained else _FINE_TUNING_RATE
     config = start.config.replace(**{"learning_rate": rate} | _FINE_TUNING | settings)
     if preset is not None or config.architecture != start.config.architecture:
@@ -150,7 +174,7 @@ def _configure(preset: str | None, start: TextModel | None, /, **settings: Any) 
     return config
 
 
-def _training_examples(data: Any) -> list[Example]:
+def _training_examples(data: Data) -> list[Example]:
     examples = list(as_examples(data))
     for example in examples:
         if not example.references:

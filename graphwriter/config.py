@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from graphwriter.arguments import Location, Part, Settings, checked
 from graphwriter.errors import ConfigError, unknown_name
 
 # The encoder of a pretrained model that has no adapters.
@@ -86,8 +87,10 @@ class Config:
     length_penalty: float = 0.7
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            _check_setting(name, value)
+        for name, value in list(vars(self).items()):
+            annotation = Settings.__annotations__[name]
+            # A configuration is saved as JSON, so it holds parts and paths by name.
+            object.__setattr__(self, name, checked(name, value, str if annotation in (Part, Location) else annotation))
         if self.dim % math.lcm(2, self.heads):
             raise ConfigError(f"dim={self.dim} must be even and a multiple of heads={self.heads}")
         if self.tie_embeddings and self.word_dim != self.dim:
@@ -133,14 +136,6 @@ class Config:
 
 
 _TYPES: dict[str, Any] = {setting.name: type(setting.default) for setting in dataclasses.fields(Config)}
-_CHOICES = {
-    "copy": ("entities", "words", "none"),
-    "check": ("auto", "on", "off"),
-    "tune": ("all", "adapters"),
-    "attention": ("dot", "additive"),
-    "gradient": ("discounted", "step", "sequence"),
-    "precision": ("auto", "fp32", "bf16"),
-}
 _ARCHITECTURE = (
     *("copy", "delexicalise", "shortcut_edges", "predicate_words", "track_copies", "title"),
     *("encoder", "decoder", "dim", "word_dim", "heads", "encoder_layers", "decoder_layers", "phrase_layers"),
@@ -156,11 +151,6 @@ _FIXED_IF_PRETRAINED = {
     "label_embeddings": "",
     "decoder": "lstm",
 }
-_FRACTIONS = {"hide_rate", "dropout", "label_smoothing", "warmup"}
-_MAY_BE_ZERO = _FRACTIONS | {
-    *("permutations", "embedding_dim", "coverage_weight", "pretrain_epochs"),
-    *("weight_decay", "patience", "seed", "length_penalty", "node_features", "edge_features"),
-}
 
 
 def _convert(name: str, value: Any) -> Any:
@@ -171,28 +161,12 @@ def _convert(name: str, value: Any) -> Any:
         return {"true": "on", "false": "off"}.get(str(value).lower(), value)
     if name == "language" and isinstance(value, str) and re.fullmatch(r"(?i)eng?(lish|[-_]\w+)?", value):
         return "en"
-    if kind is float and type(value) is int:
-        return float(value)
     if isinstance(value, str):
         try:
             return {"true": True, "false": False}[value.lower()] if kind is bool else kind(value)
         except (KeyError, ValueError):
-            pass  # _check_setting reports it
+            pass  # Config refuses it
     return value
-
-
-def _check_setting(name: str, value: Any) -> None:
-    kind = _TYPES[name]
-    if type(value) is not kind and not (kind is float and type(value) is int):
-        wanted = {bool: "true or false", int: "a whole number", float: "a number", str: "a name"}[kind]
-        raise ConfigError(f"{name} must be {wanted}, not {value!r}")
-    if name in _CHOICES and value not in _CHOICES[name]:
-        raise unknown_name(name, value, _CHOICES[name])
-    if kind in (int, float):
-        if not 0 <= value < math.inf or (value == 0 and name not in _MAY_BE_ZERO):
-            raise ConfigError(f"{name} must be {'0 or more' if name in _MAY_BE_ZERO else 'above 0'}: {value}")
-        if name in _FRACTIONS and value >= 1:
-            raise ConfigError(f"{name} must be below 1: {value}")
 
 
 _PUBLISHED = {
@@ -240,7 +214,7 @@ _PRETRAINED |= {"dropout": 0.0, "label_smoothing": 0.0, "weight_decay": 0.0}
 
 def preset_config(preset: str | None = None, **settings: Any) -> Config:
     """A pretrained model has defaults of its own, and takes no preset."""
-    preset = preset or "default"
+    preset = checked("preset", preset, str | None) or "default"
     if preset not in PRESETS:
         raise unknown_name("preset", preset, PRESETS)
     if settings.get("pretrained") and preset != "default":

@@ -1,5 +1,7 @@
 import json
 import shutil
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import dgl
@@ -68,13 +70,55 @@ def test_a_truncated_or_missing_file_is_named(folder, name):
         (f'"format": {FORMAT}', '"format": 99', "format 99.*upgrade"),
         ('"graph-transformer"', '"os.system"', "'os.system', which is not registered"),
         ('"encoder_layers": 1', '"encoder_layers": 2', "do not fit"),
-        ('"dim"', '"dimension"', "damaged"),
+        ('"dim"', '"dimension"', "config.json is damaged: unknown setting 'dimension'"),
+        (f'"format": {FORMAT}', '"format": true', "not a graphwriter model's"),
+        ('"config"', '"settings"', "not a graphwriter model's"),
+        ('"dim": 16', '"dim": 1000000000', "config.json is damaged: dim must be a whole number from 2 to 8,192"),
+        ('"dim": 16', '"dim": 8192', "do not fit.*dim=8192"),
+        ('"beam_size": 4', '"beam_size": 1000000', "beam_size must be a whole number from 1 to 256"),
+        ('"length_penalty": 0.7', '"length_penalty": NaN', "length_penalty must be a number from -5 to 5"),
+        ('"check": "on"', '"check": "auto"', "check must be on or off"),
+        ('"decoder": "lstm"', '"decoder": "none"', "decoder 'none', which is not registered"),
+        pytest.param('"dim": 16', '"dim": ' + "[" * 100_000, "config.json is truncated or damaged", id="nested"),
     ],
 )
 def test_a_configuration_that_cannot_load_says_why(folder, old, new, message):
     (folder / "config.json").write_text((folder / "config.json").read_text().replace(old, new))
     with pytest.raises(ModelError, match=message):
         gw.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("number", "keys", "value", "message"),
+    [
+        (3, ["words"], "abc", "words must be a list of strings"),
+        (3, ["words", 0], "a", "words must be a list of strings that starts with <no word>"),
+        (3, ["symbols", 5], 7, "symbols must be a list of strings"),
+        (3, ["words", 4], "was", "words has 'was' more than once"),
+        (3, ["lengths"], {}, "it lacks 'tokens_per_node'"),
+        (3, ["lengths", "tokens_per_node"], float("nan"), "tokens_per_node must be a number from 0 to 100,000"),
+        (3, ["lengths", "longest_text"], 10**9, "longest_text must be a whole number from 0 to 100,000"),
+        (3, ["lengths", "states_triples"], "no", "states_triples must be true or false"),
+        (2, ["lexicon", "neutral"], [10**6], "list index"),
+        (2, ["lexicon", "value_kinds", "> author"], [99], "99 is not a valid ValueKind"),
+    ],
+)
+def test_an_edited_vocabulary_is_refused_with_the_entry(tmp_path, number, keys, value, message):
+    path = shutil.copytree(FIXTURES / f"format-{number}", tmp_path / "model") / "vocabulary.json"
+    vocabulary = json.loads(path.read_text())
+    reduce(getitem, keys[:-1], vocabulary)[keys[-1]] = value
+    path.write_text(json.dumps(vocabulary))
+    with pytest.raises(ModelError, match=f"vocabulary.json is damaged: {message}"):
+        gw.load(path.parent)
+
+
+@pytest.mark.parametrize("edit", [{"tokenizer": "{}"}, {"architecture": {"model_type": "t5", "d_model": "wide"}}])
+def test_an_edited_backbone_is_refused(backbones, few, tmp_path, edit):
+    gw.Writer(gw.build(few, pretrained=backbones["t5"])[0]).save(tmp_path)
+    vocabulary = json.loads((tmp_path / "vocabulary.json").read_text())
+    (tmp_path / "vocabulary.json").write_text(json.dumps(vocabulary | {"backbone": vocabulary["backbone"] | edit}))
+    with pytest.raises(ModelError, match="vocabulary.json is damaged: its backbone"):
+        gw.load(tmp_path)
 
 
 def test_saving_does_not_overwrite(folder, trained):

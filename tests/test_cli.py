@@ -84,7 +84,7 @@ def test_inspect(run, sample):
         ("generate absent.jsonl", "absent.jsonl"),
         ("generate good.jsonl --model nowhere", "no model at nowhere"),
         ("generate good.jsonl --beam-sise 2", "--beam-sise"),
-        ("generate good.jsonl --beam-size 0", "beam size"),
+        ("generate good.jsonl --beam-size 0", "beam_size"),
         ("generate good.jsonl --device gpu", "cannot use the device"),
         ("generate good.jsonl --phrases good.jsonl", "good.jsonl"),
         ("train good.jsonl --out run", "good.jsonl, line 1: no text"),

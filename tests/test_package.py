@@ -9,6 +9,7 @@ import graphwriter as gw
 
 LAYERS = [
     {"errors", "_dgl_setup", "english", "torch_private"},
+    {"arguments"},
     {"registry", "config", "device", "hub"},
     {"data"},
     {"codec"},

@@ -5,24 +5,28 @@ import errno
 import json
 import os
 import shutil
+import textwrap
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import safetensors
 import safetensors.torch
 import torch
 from torch import Tensor
 
+from graphwriter.arguments import Range, checked
 from graphwriter.codec.codec import Codec
 from graphwriter.codec.lengths import TextLengths
 from graphwriter.codec.tokens import plain
 from graphwriter.codec.vocabulary import Vocabulary
 from graphwriter.config import NO_ENCODER, Config
+from graphwriter.data.values import ValueKind
 from graphwriter.decoders import DECODERS
 from graphwriter.encoders import ENCODERS
-from graphwriter.errors import ConfigError, GraphWriterError, ModelError
+from graphwriter.errors import GraphWriterError, ModelError
 from graphwriter.hub import Backbone, transformers
 from graphwriter.models.factory import blank_model, new_codec
 from graphwriter.text_model import TextModel
@@ -32,6 +36,13 @@ FORMAT = 3
 CONFIG, VOCABULARY, WEIGHTS, WORDINGS = "config.json", "vocabulary.json", "model.safetensors", "wordings.jsonl"
 FILES = (WEIGHTS, CONFIG, VOCABULARY, WORDINGS)
 _VOCABULARIES = ("words", "source_words", "symbols")
+_LENGTHS = {
+    "tokens_per_node": Annotated[float, Range(0, 100_000)],
+    "short_text": Annotated[int, Range(0, 100_000)],
+    "longest_text": Annotated[int, Range(0, 100_000)],
+    "states_triples": bool,
+}
+_Cues = dict[str, tuple[list[int], frozenset[str]]]
 
 
 @contextmanager
@@ -99,26 +110,50 @@ def load_model(folder: str | Path) -> TextModel:
     folder = Path(folder)
     if not folder.is_dir():
         raise ModelError(f"no model at {folder}: give the folder that training wrote (its --out)")
-    codec, lexicon = load_codec(folder)
+    codec, cues = load_codec(folder)
     weights, _ = _load(folder / WEIGHTS, read_tensors)
-    with torch.random.fork_rng(devices=[]):
+    model = _with_weights(codec, weights, folder)
+    if cues is None:
+        model.wordings = _load_wordings(folder / WORDINGS)
+    elif codec.config.check == "on":
+        model.wordings, model.predicate_cues = None, cues
+    return model.eval()
+
+
+def _with_weights(codec: Codec, weights: dict[str, Tensor], folder: Path) -> TextModel:
+    config = codec.config
+    misfit = f"the weights in {folder} do not fit its {CONFIG} and {VOCABULARY}, whose sizes are fixed by training"
+    # A network has about this many weights or more. Building one far larger than the saved one could fill memory.
+    layers = config.encoder_layers + config.decoder_layers + config.phrase_layers
+    least = config.dim**2 * layers + config.word_dim * len(codec.words)
+    if least > 10 * max(10**6, sum(tensor.numel() for tensor in weights.values())):
+        raise ModelError(f"{misfit}: dim={config.dim}, embedding_dim={config.embedding_dim} and {layers} layers")
+    with torch.random.fork_rng(devices=[]), _backbone_errors(folder) if codec.backbone else nullcontext():
         model = blank_model(codec)
     try:
         model.load_state_dict(weights)
     except RuntimeError as error:
-        raise ModelError(f"the weights in {folder} do not fit its {CONFIG} and {VOCABULARY}: {error}") from error
-    if lexicon is None:
-        model.wordings = _load_wordings(folder / WORDINGS)
-    elif codec.config.check == "on":
-        model.wordings, model.predicate_cues = None, _predicate_cues(lexicon, codec.words)
-    return model.eval()
+        raise ModelError(f"{misfit}: {textwrap.shorten(str(error), 300)}") from error
+    return model
 
 
-def _predicate_cues(lexicon: dict[str, Any], words: Vocabulary) -> dict[str, tuple[list[int], frozenset[str]]]:
-    cues = {}
+@contextmanager
+def _backbone_errors(folder: Path) -> Iterator[None]:
+    """transformers and tokenizers raise errors of every class for a description that they cannot use."""
+    try:
+        yield
+    except GraphWriterError:
+        raise
+    except Exception as error:
+        raise ModelError(f"{folder / VOCABULARY} is damaged: its backbone cannot be built: {error}") from error
+
+
+def _predicate_cues(lexicon: dict[str, Any], words: Vocabulary) -> _Cues:
+    cues: _Cues = {}
     for symbol, kinds in lexicon["value_kinds"].items():
         ids = lexicon["neutral"] + lexicon["cues"].get(symbol, [])
-        cues[symbol.removeprefix("> ")] = kinds, frozenset(plain(words.entries[index]) for index in ids)
+        allowed = frozenset(plain(words.entries[index]) for index in ids)
+        cues[symbol.removeprefix("> ")] = list(map(ValueKind, kinds)), allowed
     return cues
 
 
@@ -132,30 +167,33 @@ def _load_wordings(path: Path) -> list[Mapping[str, Any]]:
     return entries
 
 
-def load_codec(folder: Path) -> tuple[Codec, dict[str, Any] | None]:
-    """The codec, and the lexicon of a model in format 1 or 2."""
+def load_codec(folder: Path) -> tuple[Codec, _Cues | None]:
+    """The codec, and the predicate cues of a model in format 1 or 2."""
     saved = _load_json(folder / CONFIG)
-    if not isinstance(saved.get("format"), int):
-        raise ModelError(f"{folder / CONFIG} is not a graphwriter model's configuration")
+    if type(saved.get("format")) is not int or saved["format"] < 1 or not isinstance(saved.get("config"), dict):
+        raise ModelError(f"{folder / CONFIG} is not a graphwriter model's configuration, with a format and a config")
     if saved["format"] > FORMAT:
         raise ModelError(
             f"{folder} has format {saved['format']}, and this graphwriter reads up to {FORMAT}: upgrade it"
         )
     vocabulary = _load_json(folder / VOCABULARY)
-    try:
+    with _reading(folder / CONFIG):
         config = Config().replace(**saved["config"])
-        parts: dict[str, Any] = {name: Vocabulary(vocabulary[name]) for name in _VOCABULARIES}
+    with _reading(folder / VOCABULARY):
+        parts: dict[str, Any] = {name: _vocabulary(name, vocabulary[name]) for name in _VOCABULARIES}
         backbone = Backbone(**vocabulary["backbone"]) if config.pretrained or config.label_embeddings else None
         lexicon = vocabulary.get("lexicon")
         lengths = lexicon or vocabulary["lengths"]
-        parts["lengths"] = TextLengths(*(lengths[field.name] for field in dataclasses.fields(TextLengths)))
+        parts["lengths"] = TextLengths(**{name: checked(name, lengths[name], kind) for name, kind in _LENGTHS.items()})
+        cues = _predicate_cues(lexicon, parts["words"]) if lexicon else None
         if lexicon:
             language = "en" if lexicon["is_english"] or not lexicon["states_triples"] else "other"
             config = config.replace(language=language, check=lexicon["states_triples"])
-    except (KeyError, TypeError, ConfigError) as error:
-        raise ModelError(f"{folder} is damaged: {type(error).__name__}: {error}") from error
+    # Only training can decide these. Left undecided, they would turn the check or English off without a word.
+    if "auto" in (config.check, config.language):
+        raise ModelError(f"{folder / CONFIG} is damaged: check must be on or off, and language a name such as en")
     for registry, name in ((ENCODERS, config.encoder), (DECODERS, config.decoder)):
-        if name not in (*registry, NO_ENCODER):
+        if name not in registry and (registry.kind, name) != ("encoder", NO_ENCODER):
             raise ModelError(
                 f"{folder} uses the {registry.kind} {name!r}, which is not registered: "
                 f"run its @graphwriter.{registry.kind}s.register({name!r}) before loading"
@@ -165,7 +203,29 @@ def load_codec(folder: Path) -> tuple[Codec, dict[str, Any] | None]:
             transformers()
         except GraphWriterError as error:
             raise ModelError(f"{folder} holds a pretrained model, and {error}") from error
-    return dataclasses.replace(new_codec(config, backbone), **parts), lexicon
+        with _backbone_errors(folder):
+            backbone.splitter.get_vocab_size()
+    return dataclasses.replace(new_codec(config, backbone), **parts), cues
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    """Turns what goes wrong with the content of a JSON file into an error that names the file."""
+    try:
+        yield
+    except KeyError as error:
+        raise ModelError(f"{path} is damaged: it lacks {error}") from error
+    except (AttributeError, IndexError, TypeError, ValueError) as error:
+        raise ModelError(f"{path} is damaged: {error}") from error
+
+
+def _vocabulary(name: str, entries: Any) -> Vocabulary:
+    reserved = Vocabulary().entries
+    if not isinstance(entries, list) or entries[: len(reserved)] != reserved or set(map(type, entries)) != {str}:
+        raise ValueError(f"{name} must be a list of strings that starts with {', '.join(reserved)}")
+    if len(set(entries)) < len(entries):
+        raise ValueError(f"{name} has {Counter(entries).most_common(1)[0][0]!r} more than once")
+    return Vocabulary(entries)
 
 
 def _present(path: Path) -> Path:
@@ -177,7 +237,7 @@ def _present(path: Path) -> Path:
 def _load(path: Path, read: Callable[[Path], Any]) -> Any:
     try:
         return read(_present(path))
-    except (ValueError, safetensors.SafetensorError) as error:
+    except (ValueError, RecursionError, safetensors.SafetensorError) as error:
         raise ModelError(f"{path} is truncated or damaged: {error}") from error
 
 

@@ -10,7 +10,7 @@ from graphwriter.codec.batch import Batch
 from graphwriter.codec.codec import Codec
 from graphwriter.config import Config
 from graphwriter.decoders import DECODERS
-from graphwriter.encoders import ENCODERS, Encoder, encoder_class
+from graphwriter.encoders import ENCODERS, encoder_class
 from graphwriter.errors import ConfigError
 from graphwriter.hub import fetch_network
 from graphwriter.nn.attention import Keys, by_graph
@@ -54,7 +54,7 @@ class GraphWriter(TextModel):
         config = codec.config
         super().__init__(codec, width=config.dim)
         encoder = encoder_class(ENCODERS[config.encoder])
-        _check_encoder(encoder, codec)
+        check_encoder(config)
         features = _PROGRESS_FEATURES if config.track_copies else 0
         self.encoder = encoder(codec)
         self.decoder = DECODERS[config.decoder](config, banks=encoder.has_bank + config.title, features=features)
@@ -145,13 +145,14 @@ def _progress(copied: Tensor, coverage: CoverageMemory) -> tuple[Tensor, Tensor]
     return torch.stack([own, anchor], dim=-1).reshape(*copied.shape, -1), unsaid.reshape(*copied.shape[:2], -1)
 
 
-def _check_encoder(encoder: type[Encoder], codec: Codec) -> None:
-    name, copy = codec.config.encoder, codec.config.copy
+def check_encoder(config: Config) -> None:
+    """Refuse settings that ask of the encoder what it does not have."""
+    name, copy, encoder = config.encoder, config.copy, encoder_class(ENCODERS[config.encoder])
     if copy != "none" and not encoder.has_bank:
         raise ConfigError(
             f"the {name} encoder gives one vector, with nothing to copy from: use the neural-wikipedian preset"
         )
-    given = codec.config.label_embeddings or codec.config.node_features or codec.config.edge_features
+    given = config.label_embeddings or config.node_features or config.edge_features
     if given and encoder.reads_sequence:
         raise ConfigError(f"label_embeddings and features start the nodes of a graph, and the {name} encoder has none")
     if copy == "words" and not encoder.reads_sequence:

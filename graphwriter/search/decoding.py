@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from graphwriter.arguments import LONGEST_TEXT
 from graphwriter.codec.batch import Batch, collate, length_buckets
 from graphwriter.codec.codec import EncodedGraph
 from graphwriter.codec.vocabulary import END, PAD
 from graphwriter.device import search_autocast
-from graphwriter.errors import ConfigError
 from graphwriter.nn.attention import by_graph
 from graphwriter.search.beam import Hypotheses, beam_search
 from graphwriter.search.sampling import sample
@@ -19,7 +19,6 @@ from graphwriter.text_model import Decodable, Prediction, TextModel
 
 _BATCH_NODES = 4096
 _BATCH_ROWS = 768
-_WIDEST_BEAM = 256
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,14 +30,6 @@ class Search:
     sample: bool = False
     temperature: float = 1.0
     max_length: int | None = None
-
-    def __post_init__(self) -> None:
-        if not 1 <= self.beam_size <= _WIDEST_BEAM:
-            raise ConfigError(f"the beam size must be from 1 to {_WIDEST_BEAM}, not {self.beam_size}")
-        if not self.temperature > 0:
-            raise ConfigError(f"the temperature must be above 0, not {self.temperature}")
-        if self.max_length is not None and self.max_length < 1:
-            raise ConfigError(f"the maximum length must be above 0, not {self.max_length}")
 
 
 class Candidate(NamedTuple):
@@ -89,7 +80,7 @@ def decode(
     for indices in length_buckets(sizes, max_tokens=_BATCH_NODES, max_size=most_graphs):
         members = [sources[index] for index in indices]
         batch = collate(model.codec, members).to(model.device)
-        limits = [search.max_length or lengths.limit(source.preprocessed.example) for source in members]
+        limits = [search.max_length or min(lengths.limit(each.preprocessed.example), LONGEST_TEXT) for each in members]
         with search_autocast(model.device, model.config.precision, width=model.width):
             ids, scores = _search(writable, batch, search, limits, generator)
         for index, limit, texts, values in zip(indices, limits, ids.tolist(), scores.tolist(), strict=True):

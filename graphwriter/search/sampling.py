@@ -13,6 +13,9 @@ from graphwriter.nn.replay import Replayed
 from graphwriter.search.stopping import drops_rows, is_check
 from graphwriter.text_model import Decodable
 
+# Sampling is greedy long before this. Much colder, every log-probability over the temperature would overflow fp32.
+_COLDEST = 1e-20
+
 
 class _Texts(NamedTuple):
     """last: [rows]; draws, ids: [rows, most steps]; step: [1], on the device so that a step can be replayed."""
@@ -39,7 +42,7 @@ def _extend_texts(model: Decodable, temperature: float, texts: _Texts) -> _Texts
     prediction, state = model.advance(texts.state, texts.last[:, None])
     log_probs = prediction.log_probs[:, 0]
     if temperature:
-        last = _draw(log_probs / temperature, texts.draws.index_select(1, texts.step))
+        last = _draw(log_probs / max(temperature, _COLDEST), texts.draws.index_select(1, texts.step))
     else:
         last = log_probs.argmax(-1)
     last = last.masked_fill(_has_ended(texts.last), PAD)
