@@ -37,8 +37,8 @@ class DGLGraph(Protocol):
 Location: TypeAlias = str | os.PathLike
 # The iterables are a triple, a collection of triples, a pandas frame, and a networkx or rdflib graph.
 Graph: TypeAlias = Union["Example", Mapping[str, Any], Iterable[Any], DGLGraph]
-# A location is a file, a folder or a corpus name.
-Data: TypeAlias = Location | Iterable[Graph] | Graph
+# A file, a folder or a corpus name, one graph, or an iterable of graphs.
+Data: TypeAlias = Location | Graph
 # A registered name, or the function, class or module itself.
 Part: TypeAlias = str | Callable[..., object]
 
