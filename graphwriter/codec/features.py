@@ -11,7 +11,7 @@ from graphwriter.errors import DataError
 
 def feature_widths(examples: Sequence[Example]) -> dict[str, int]:
     """The settings `node_features` and `edge_features` for this training data."""
-    widths = {}
+    widths: dict[str, int] = {}
     for example in examples:
         for key, vector in example.features.items():
             widths.setdefault("node_features" if isinstance(key, str) else "edge_features", len(vector))

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from graphwriter.arguments import Data, Graph
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.readers import rows, stream
 from graphwriter.data.readers.base import ReadOptions
@@ -32,7 +33,7 @@ _GRAPH_CLASSES = {"pandas": "DataFrame", "networkx": "Graph", "rdflib": "Graph",
 _DGL_RELATION_FIELDS = ("etype", "_TYPE")  # The second is `dgl.ETYPE`.
 
 
-def as_example(graph: Any) -> Example:
+def as_example(graph: Graph) -> Example:
     """One graph, checked against the limits.
 
     Args:
@@ -42,7 +43,7 @@ def as_example(graph: Any) -> Example:
     return _one_graph(graph, "the graph", ReadOptions())
 
 
-def as_examples(data: Any) -> Iterator[Example]:
+def as_examples(data: Data) -> Iterator[Example]:
     """Many graphs, lazily: a source that `stream` takes, a frame with graph ids, or an iterable of graphs."""
     yield from stream(data)
 
@@ -65,7 +66,7 @@ def graphs_in(data: Any, options: ReadOptions) -> Iterator[Example]:
                 yield _one_graph(graph, f"graph {number}", options)
 
 
-def to_networkx(graph: Any) -> "networkx.MultiDiGraph":
+def to_networkx(graph: Graph) -> "networkx.MultiDiGraph":
     """A node for each entity, with its `type`, and an edge for each triple, with its `predicate`."""
     import networkx
 
