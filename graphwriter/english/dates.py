@@ -1,10 +1,12 @@
-"""Dates and amounts: recognising them as typed, and spelling them."""
+"""Dates: recognising them as typed, and spelling them."""
 
 import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
 import regex
+
+from graphwriter.english import amounts
 
 MONTHS = "January February March April May June July August September October November December".split()
 DATE_FORMATS = ("day-first", "month-first", "as-typed")
@@ -19,7 +21,6 @@ _MONTH_OF_YEAR = regex.compile(rf"{_MONTH},? (?P<year>[0-9]{{4}})")
 _PERIOD = regex.compile(r"(?P<year>[0-9]{4})-(?:0[1-9]|1[0-2])|[0-9]{1,4} (?:BCE?|AD|CE)|AD [0-9]{1,4}")
 # Which number is the day is unknown, so it stays as typed.
 _NUMERIC_DATE = regex.compile(r"[0-3]?[0-9]([-/.])[0-3]?[0-9]\1(?P<year>[0-9]{4})")
-_LONG_NUMBER = regex.compile(r"^([-+−]?\p{Sc}?)([1-9][0-9]{4,})(?=(?:\.[0-9]+)?(?: |$))")
 
 
 class Date(NamedTuple):
@@ -59,8 +60,7 @@ def read_date(text: str) -> Date | None:
 
 
 def spell_date(date: datetime.date, *, month_first: bool = False, ordinal: bool = False) -> str:
-    suffix = "th" if 4 <= date.day <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(date.day % 10, "th")
-    month, day = MONTHS[date.month - 1], f"{date.day}{suffix * ordinal}"
+    month, day = MONTHS[date.month - 1], amounts.ordinal(date.day) if ordinal else date.day
     return f"{month} {day}, {date.year}" if month_first else f"{day} {month} {date.year}"
 
 
@@ -70,8 +70,3 @@ def in_format(text: str, date_format: str) -> str:
     if date is None or date.exact is None or date_format == "as-typed":
         return text
     return spell_date(date.exact, month_first=date_format == "month-first")
-
-
-def group_digits(amount: str) -> str:
-    """Thousands separators in an amount of five or more digits."""
-    return _LONG_NUMBER.sub(lambda match: f"{match[1]}{int(match[2]):,}", amount)

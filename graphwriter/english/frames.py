@@ -2,7 +2,7 @@
 
 import regex
 
-from graphwriter.english import nouns
+from graphwriter.english import amounts, nouns
 from graphwriter.english.dictionary import is_form, is_word, lemmas, verb
 from graphwriter.english.labels import (
     Value,
@@ -20,6 +20,7 @@ from graphwriter.english.wordlists import ARTICLES, AUXILIARIES, BE, FUNCTION_WO
 _PLAIN_LABEL = regex.compile(r"(?=.*\p{Latin})[\p{Latin}\d ()/.,'’&%+#–-]+")
 _UNIT = regex.compile(r"(?|(.+?) \((?:in )?([^()]+)\)|(.+?) (?:in )?([a-z]{1,3}[23]?))")
 _ADJECTIVE = regex.compile(r".{3,}(?:ive|ous|[ai]ble|ic|al|ar)")
+_RESTRICTION = regex.compile(r"(.+) (only|some|(?:at least|at most|exactly) \d+)")
 _LONGEST_LABEL = 10
 _VALUES: dict[str, Value] = {"day": "day", "year": "year", "count": "number"}
 
@@ -83,6 +84,17 @@ def frames(words: list[str], kind: str) -> list[str]:
     if phrase := _verb_with_noun(words, value):
         return [phrase]
     return _noun_frames(text.split(" "), value, is_amount)
+
+
+def restriction_frame(words: list[str]) -> tuple[str, str] | None:
+    """The wording and the quantifier of a label such as "eats only" or "has topping at least 3"."""
+    if not (match := _RESTRICTION.fullmatch(" ".join(words))):
+        return None
+    text, is_verb = read_label(tuple(match[1].split(" ")), "other")
+    if is_verb or (is_present_verb(words[0]) and words[0] not in HAVE):
+        return text, match[2]
+    is_noun = words[0] in HAVE or (nouns.is_noun_phrase(text) and not nouns.is_plural(text))
+    return (f"has {{o}} as {nouns.with_article(nouns.singular(text))}", match[2]) if is_noun else None
 
 
 def _with_own_subject(words: list[str], value: Value) -> list[str] | None:
@@ -227,8 +239,9 @@ def _noun_frames(words: list[str], value: Value, is_amount: bool) -> list[str]:
     )
     if not is_noun or {words[0], last} & PREPOSITIONS or AUXILIARIES.intersection(words) or is_negative(noun):
         return []
-    if (unit := _UNIT.fullmatch(noun)) and value in ("number", "year") and _is_unit(unit[2]):
-        return [f"has {nouns.with_article(unit[1])} of {{o}} {unit[2]}"]
+    if (unit := _UNIT.fullmatch(noun)) and (is_amount or value == "year") and amounts.is_unit(unit[2]):
+        # An amount that is no bare number has a unit of its own.
+        return [f"has {nouns.with_article(unit[1])} of {{o}}" + f" {unit[2]}" * (value != "other")]
     if is_amount and head in tagged("labels")["sum"] and not counted_noun(words):
         return [f"has {noun} of"]
     things = counted_noun(words) or (noun if nouns.is_plural(noun) and not names_code(words) else None)
@@ -247,10 +260,6 @@ def _noun_frames(words: list[str], value: Value, is_amount: bool) -> list[str]:
 
 def _is_noun_first(word: str) -> bool:
     return nouns.singular(word) in tagged("verbs")["noun"] or nouns.class_of(nouns.singular(word)) is not None
-
-
-def _is_unit(text: str) -> bool:
-    return all({word.rstrip("23"), nouns.singular(word)} & tagged("nouns")["unit"] for word in text.split(" "))
 
 
 def is_verb_template(template: str) -> bool:

@@ -10,7 +10,7 @@ from graphwriter.english.wordlists import ARTICLES, PREPOSITIONS, tagged
 # Each class of entity, with the class that it belongs to.
 CLASSES: dict[str, str | None] = {
     **dict.fromkeys(("person", "thing")),
-    **dict.fromkeys(("place", "organisation", "work", "product", "event", "species", "concept"), "thing"),
+    **dict.fromkeys(("place", "organisation", "work", "product", "event", "species", "concept", "kind"), "thing"),
     **dict.fromkeys(("country", "building"), "place"),
     **dict.fromkeys(("team", "band", "school"), "organisation"),
     **dict.fromkeys(("film", "book", "music", "software"), "work"),
@@ -92,6 +92,11 @@ def is_countable(phrase: str) -> bool:
     word = head(phrase)
     is_sure = class_of(phrase) in _COUNTED_CLASSES or word in tagged("countable")["count"]
     return is_sure and not is_plural(phrase) and not is_mass(phrase)
+
+
+def is_never_mass(phrase: str) -> bool:
+    """Whether the dictionary knows its head only as a noun that is counted."""
+    return bool(forms := plurals(head(phrase))) and head(phrase) not in forms
 
 
 def indefinite_article(phrase: str) -> str:

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
-from graphwriter.english import names, nouns, verbs
+from graphwriter.english import amounts, names, nouns, verbs
 from graphwriter.english.dictionary import is_form, lemmas
 from graphwriter.english.wordlists import (
     ARTICLES,
@@ -23,6 +23,7 @@ SOFT_COMMA = "\0"
 LAST_RESORT = 'the "{label}" entry for {s} is {o}'
 WHOSE, WHERE = "whose", "where the"
 _JOINED = re.compile(",| and | or ")
+_REPEATED = re.compile(rf"(?:\b(?:{'|'.join(PREPOSITIONS)}) )?(?:\b(?:the|an?) )?$")
 _PRONOUNS = {"male": ("he", "his"), "female": ("she", "her"), "thing": ("it", "its"), "things": ("they", "their")}
 
 
@@ -40,10 +41,10 @@ def join_list(items: Sequence[str], *, negative: bool = False) -> str:
     return f"{', '.join(others)}{',' * is_nested} {word} {last}"
 
 
-def join_clauses(clauses: Sequence[str], *, is_heavy: bool) -> str:
+def join_clauses(clauses: Sequence[str], *, is_heavy: bool, negative: bool = False) -> str:
     """`is_heavy` asks for a comma before the last, as after a list."""
     *others, last = clauses
-    return f"{', '.join(others)}{',' * is_heavy} and {last}" if others else last
+    return f"{', '.join(others)}{',' * is_heavy} {'or' if negative else 'and'} {last}" if others else last
 
 
 def is_crowded(clause: str, values: list[str]) -> bool:
@@ -70,6 +71,20 @@ def qualified(name: str, noun: str) -> str:
     return definite(f"{noun} of {name}" if is_area else f"{noun} {name}")
 
 
+def namesake(name: str, rank: int, *, is_new: bool, follows_first: bool, article: bool) -> str:
+    """One of several entities of one name: "another Paris", "a third Paris", "the second Paris"."""
+    ordinal = amounts.ordinal(rank, in_words=True)
+    if not article:
+        return f"{name} (the {ordinal})"
+    if is_new and rank > 1:
+        return (
+            f"another {name}"
+            if follows_first and rank == 2
+            else f"{nouns.indefinite_article(ordinal)} {ordinal} {name}"
+        )
+    return f"the {ordinal} {name}"
+
+
 def possessive(name: str) -> str:
     return f"{name}'s"
 
@@ -85,12 +100,10 @@ def takes_possessive(name: str) -> bool:
     )
 
 
-def noun_parts(noun: str, *, several: bool, is_single: bool, is_past: bool, is_ever: bool) -> tuple[str, str]:
-    """The noun and the verb of "its capital is" or "its ingredients include"."""
-    if several or not is_single:
-        return nouns.plural(noun), "included" if is_past else "have included" if several and is_ever else "include"
-    verb = "was" if is_past else "is"
-    return noun, verbs.in_plural(verb) if nouns.is_plural(noun) else verb
+def noun_parts(noun: str, conjugated: Callable[[str], str], *, is_open: bool) -> tuple[str, str]:
+    """The noun and the verb of "its capital is", or if the list is open, of "its ingredients include"."""
+    noun, verb = (nouns.plural(noun), conjugated("includes")) if is_open else (noun, conjugated("is"))
+    return noun, verbs.in_plural(verb) if is_open or nouns.is_plural(noun) else verb
 
 
 def noun_of(noun: str, owner: str) -> str:
@@ -124,6 +137,27 @@ def with_prepositions(dates: list[str], are_days: list[bool]) -> list[str]:
         date if index and is_day == are_days[index - 1] else f"{'on' if is_day else 'in'} {date}"
         for index, (date, is_day) in enumerate(zip(dates, are_days, strict=True))
     ]
+
+
+def repeated_words(before: str, *, is_name: bool) -> str:
+    """The words that a wording repeats before each later value with a period: "married to A in 1990 and to B"."""
+    return re.search(_REPEATED if is_name else "$", before)[0]  # type: ignore[index]
+
+
+def restricted(values: list[list[str]], quantifier: str, after: str) -> tuple[list[str], str]:
+    """Each value, which is a choice of kinds, with its quantifier, and what the wording then needs after them."""
+    items, are_several = zip(*(amounts.quantified(kinds, quantifier) for kinds in values), strict=True)
+    role = re.sub("^ as (?:an? )?", "", after)
+    if role and all(f" {kind}".endswith(f" {role}") for kinds in values for kind in kinds):
+        return list(items), ""
+    return list(items), f" as {nouns.plural(role)}" if role and (len(items) > 1 or are_several[0]) else after
+
+
+def denial(noun: str, *, is_single: bool) -> str:
+    """A noun's wording, negated."""
+    if is_single and not nouns.is_plural(noun):
+        return f"the {noun} of {{s}} is not {{o}}"
+    return f"the {nouns.plural(noun)} of {{s}} do not include {{o}}"
 
 
 def with_articles(items: list[str], after: str) -> list[str]:
@@ -224,9 +258,13 @@ def fit_around(before: str, value: str, after: str, *, is_list: bool) -> str:
     return " ".join(lead) + value + " ".join(tail)
 
 
-def about(entities: Sequence[str], *, is_alone: bool) -> str:
-    """For entities that are in no triple."""
-    return f"{'this is about' if is_alone else 'this also concerns'} {join_list(entities)}"
+def about(entities: Sequence[str], *, named: Iterable[str], is_alone: bool) -> str:
+    """For entities that are in no triple. `named` has the names of the others."""
+    seen, items = set(named), []
+    for name in entities:
+        items.append(f"another {name}" if name in seen else name)
+        seen.add(name)
+    return f"{'this is about' if is_alone else 'this also concerns'} {join_list(items)}"
 
 
 def as_sentence(clause: str, *, keeps_case: bool = False) -> str:

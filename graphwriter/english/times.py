@@ -1,7 +1,8 @@
-"""Partial dates and durations in words, from the digits of their ISO forms."""
+"""Partial dates, periods and durations in words."""
 
 from collections.abc import Iterable
 
+from graphwriter.english.amounts import ordinal
 from graphwriter.english.dates import MONTHS
 
 _DURATION_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
@@ -10,6 +11,30 @@ _DURATION_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 def spell_partial_date(year: str, month: str | None, day: str | None) -> str:
     """As much as is given: "1968", "April 1968" or "9 April 1968". A month must be from 1 to 12."""
     return " ".join(filter(None, [day and day.lstrip("0"), month and MONTHS[int(month) - 1], str(int(year))]))
+
+
+def spell_time(year: int, month: int, day: int, precision: str, calendar: str, *, month_first: bool) -> str:
+    """A day, a month, "428 BC", "the 1990s" or "the 20th century". A year below 0 is BC."""
+    number, era = abs(year), " BC" * (year < 0)
+    text = f"AD {year}" if 0 < year < 100 else f"{number}{era}"
+    if precision == "decade":
+        text = f"the {number // 10 * 10}s{era}"
+    elif precision in ("century", "millennium"):
+        text = f"the {ordinal(-(-number // (100 if precision == 'century' else 1000)))} {precision}{era}"
+    elif precision == "month":
+        text = f"{MONTHS[month - 1]} {text}"
+    elif precision == "day":
+        text = f"{MONTHS[month - 1]} {day}, {text}" if month_first else f"{day} {MONTHS[month - 1]} {text}"
+    return f"{text} ({calendar} calendar)" if calendar else text
+
+
+def spell_period(start: str, end: str, *, is_day: bool, goes_on: bool) -> str:
+    """Either date may be empty. One that starts as it ends is a point in time."""
+    if start and start == end:
+        return f"{'on' if is_day else 'in'} {start}"
+    if start:
+        return f"from {start} to {end}" if end else f"{'since' if goes_on else 'from'} {start}"
+    return f"until {end}" if end else "for a time"
 
 
 def spell_duration(amounts: Iterable[str | None]) -> str:

@@ -1,11 +1,14 @@
 """Verb phrases that follow a singular subject, such as "was born in": their tense, number and voice."""
 
+import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from graphwriter.english.dictionary import is_form, lemmas, verb
 from graphwriter.english.wordlists import ADVERBS, AUXILIARIES, BE, HAVE, PREPOSITIONS, tagged
 
-_PAST = {"is": "was", "are": "were", "has": "had", "have": "had", "can": "could", "cannot": "could not", "does": "did"}
+_PAST = {"is": "was", "are": "were", "can": "could", "cannot": "could not"}
+_PAST |= {"has": "had", "have": "had", "does": "did", "do": "did"}
 _PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do"}
 
 
@@ -72,7 +75,7 @@ def in_perfect(phrase: str) -> str:
     """A present tense as "has been married to"; any other as it is."""
     before, word, rest = _split(phrase)
     if word == "is":
-        return " ".join(["has", *before, "been", *rest])
+        return " ".join(["has", *before, "been", *rest]).replace("been not ", "not been ")
     if word in AUXILIARIES or not is_form(word, "present") or (word == "has" and _has_participle(rest)):
         return phrase
     return " ".join(["has", *before, verb(word).participle, *rest])  # type: ignore[union-attr]
@@ -99,6 +102,22 @@ def negated(phrase: str) -> str:
         return " ".join([*before, {"can": "cannot", "cannot": "can"}.get(word, f"{word} not"), *rest])
     support = "did not" if is_past(phrase) else "does not"
     return " ".join([support, *before, verb(word).base, *rest])  # type: ignore[union-attr]
+
+
+def with_verb_changed(clause: str, change: Callable[[str], str]) -> str:
+    """A whole clause with `change` made to its verb: the first that follows a slot, or else a form of "be"."""
+    after_slots = (match for match in re.finditer(r"(?<=} )\w+", clause) if is_finite(match[0]))
+    found = next(after_slots, None) or re.search(r"\b(?:is|are|has|have)\b", clause)
+    return clause[: found.start()] + change(clause[found.start() :]) if found else clause
+
+
+def is_modal(phrase: str) -> bool:
+    return _split(phrase)[1] in AUXILIARIES - BE - {"does", "did"}
+
+
+def can_be_negated(phrase: str) -> bool:
+    """Whether `negated` gives its opposite."""
+    return not is_modal(phrase) and {"never", "no"}.isdisjoint(phrase.split(" "))
 
 
 def is_ending(phrase: str) -> bool:

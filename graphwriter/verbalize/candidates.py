@@ -7,6 +7,7 @@ from typing import NamedTuple
 from graphwriter.codec.tokens import is_unspaced
 from graphwriter.verbalize.description import Sentence, running_text
 from graphwriter.verbalize.grammar import Choose, Draft, Style
+from graphwriter.verbalize.mentions import neutral_name, neutral_period, neutral_value
 from graphwriter.verbalize.planning import Passage
 
 
@@ -63,8 +64,10 @@ def _unjoined(passage: Passage, choose: Choose) -> list[Sentence]:
     for fact in (fact for facts in passage.facts.values() for fact in facts):
         _, before, slot, after = fact.templates[choose(fact, len(fact.templates), 1.0)]
         stop = "。" if any(map(is_unspaced, before + after)) and fact.wording.source != "last resort" else "."
-        before, after = (part.replace("{s}", fact.subject.name) for part in (before, after))
-        text = before + (fact.values[0].text if slot else "") + after
+        before, after = (part.replace("{s}", neutral_name(fact.subject)) for part in (before, after))
+        text = before + (neutral_value(fact.values[0], fact.objects[0]) if slot else "") + after
+        if fact.tense:
+            text = f"{text.rstrip('.。')} ({', '.join(map(neutral_period, fact.values[0].periods))})"
         text += "" if text.endswith((".", "。")) else stop
         sentences.append(Sentence(text, tuple(fact.triples), literal=fact.wording.source == "last resort"))
     return sentences

@@ -53,8 +53,9 @@ def proposers(example: Example, sources: Sources, style: Style, max_facts: int |
 
 def _assemble(example: Example, passages: list[list[Sentence]], style: Style) -> Description:
     connected = {name for subject, _, value in example.triples for name in (subject, value)}
-    if loose := [name for name in example.entities if name not in connected]:
-        clause = syntax.about(loose, is_alone=not passages) if style.is_english else "; ".join(loose)
+    if loose := [example.names.get(key, key) for key in example.entities if key not in connected]:
+        named = (example.names.get(key, key) for key in connected)
+        clause = syntax.about(loose, named=named, is_alone=not passages) if style.is_english else "; ".join(loose)
         passages.append([Sentence(syntax.as_sentence(clause, keeps_case=not style.is_english), (), literal=True)])
     sentences = tuple(chain.from_iterable(passages))
     stated = {triple for sentence in sentences for triple in sentence.triples}

@@ -1,13 +1,13 @@
 """What a graph shows of each of its entities, and the names that a text may give it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import regex
 
-from graphwriter.data.example import Triple
+from graphwriter.data.example import Example, Triple
 from graphwriter.english import names, nouns
 from graphwriter.verbalize.values import Value
 from graphwriter.verbalize.wording import Wording
@@ -28,6 +28,7 @@ class Entity:
         key: Its string in the triples.
         name: Its full name in a text, and `qualifier` the class that goes before that: "the planet Mercury".
         is_homonym: Whether another entity has its name, so that it always needs its qualifier.
+        namesakes: The entities that only their facts tell apart, if it is one. `rank` is its place among them, from 1.
         is_exact: Whether it must be written as typed, since any change would make it another's name.
         is_kind: Whether it is a kind of thing, in a graph that relates such kinds.
         noun: What the text says that it is, such as "actor", if no other entity is that.
@@ -37,6 +38,8 @@ class Entity:
     name: str
     qualifier: str = ""
     is_homonym: bool = False
+    namesakes: list["Entity"] = field(default_factory=list, repr=False)
+    rank: int = 0
     is_exact: bool = False
     is_kind: bool = False
     classes: frozenset[str] = frozenset()
@@ -70,24 +73,36 @@ class Reading(NamedTuple):
     wording: Wording
 
 
-def name_entities(keys: Sequence[str], types: Mapping[str, str], readings: list[Reading]) -> dict[str, Entity]:
+def name_entities(example: Example, readings: list[Reading]) -> dict[str, Entity]:
     """Entities with their names and classes. `readings` have wordings whose implications hold unconditionally."""
+    typed = {key: example.names.get(key, key) for key in example.entities}
     has_concepts = any("concept" in (wording.subject, wording.object) for *_, wording in readings)
-    has_concepts |= any(map(names.is_snake_case_term, keys))
+    has_concepts |= any(map(names.is_snake_case_term, typed.values()))
     has_concepts |= any(t.subject.islower() and names.likely_class(t.subject) in _KINDS for t, _, _ in readings)
     entities = {
-        key: Entity(key, *names.split_qualifier(names.without_underscores(key, is_concept=has_concepts)))
-        for key in keys
+        key: Entity(key, *names.split_qualifier(names.without_underscores(name, is_concept=has_concepts)))
+        for key, name in typed.items()
     }
-    shared = Counter(entity.name.lower() for entity in entities.values())
-    alike = Counter((entity.name.lower(), entity.qualifier) for entity in entities.values())
+    distinct = {typed[key]: entity for key, entity in entities.items()}.values()
+    shared = Counter(entity.name.lower() for entity in distinct)
+    alike = Counter((entity.name.lower(), entity.qualifier) for entity in distinct)
     for entity in entities.values():
         entity.is_kind = has_concepts and entity.name.islower()
         entity.is_homonym = shared[entity.name.lower()] > 1
         if alike[entity.name.lower(), entity.qualifier] > 1:
-            entity.name, entity.qualifier, entity.is_exact = entity.key, "", True
-    _classify(entities, types, readings)
+            entity.name, entity.qualifier, entity.is_exact = typed[entity.key], "", True
+    note_namesakes(entities, example)
+    _classify(entities, example.types, readings)
     return entities
+
+
+def note_namesakes(entities: dict[str, Entity], example: Example) -> None:
+    by_name: dict[str, list[Entity]] = defaultdict(list)
+    for key in example.entities if example.names else ():
+        by_name[example.names.get(key, key)].append(entities[key])
+    for group in by_name.values():
+        for entity in group if len(group) > 1 else ():
+            entity.namesakes = group
 
 
 def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: list[Reading]) -> None:
@@ -97,11 +112,13 @@ def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: l
         for each in nouns.lineage(name):
             votes[key][each] = max(votes[key][each], weight)
 
-    for (subject, _, object_), _, wording in readings:
+    for (subject, _, object_), value, wording in readings:
+        if wording.quantifier and entities[subject].name.islower():
+            vote(subject, "kind", _BY_TYPE)
         vote(subject, wording.subject, _BY_TYPE if wording.states or wording.is_type else _AS_SUBJECT)
         vote(object_, "thing" if wording.object == "term" else wording.object, _AS_OBJECT)
-        if wording.is_type and not wording.subject:
-            vote(subject, nouns.class_of(object_) or ("place" if nouns.says_ended(object_) else None), _BY_TYPE)
+        if wording.is_type and not wording.subject and not value.items:
+            vote(subject, nouns.class_of(value.text) or ("place" if nouns.says_ended(value.text) else None), _BY_TYPE)
     for key, entity in entities.items():
         vote(key, nouns.class_of(types.get(key, "") or entity.qualifier), _BY_TYPE)
         by_name = names.likely_class(entity.name) or ("thing" if entity.is_kind else None)
@@ -125,8 +142,10 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
     types: dict[Entity, list[str]] = defaultdict(list)
     for triple, value, wording in readings:
         subject = entities[triple.subject]
-        is_long_dead = wording.event == "birth" and 0 < value.year < _EARLIEST_LIVING_BIRTH and subject.is_person
+        is_long_dead = wording.event == "birth" and 0 != value.year < _EARLIEST_LIVING_BIRTH and subject.is_person
         subject.ended |= (wording.ends and not value.is_future) or is_long_dead
+        if value.periods or value.items:
+            continue  # It may not hold now.
         if wording.states in ("male", "female"):
             genders[subject].add(wording.states)
         elif wording.states == "family name":

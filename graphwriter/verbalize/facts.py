@@ -5,11 +5,12 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from graphwriter.data.example import Example, Triple
+from graphwriter.data.typed import Period, Series
 from graphwriter.english import nouns, verbs
-from graphwriter.verbalize.entities import Entity, Reading, name_entities, note_implications
+from graphwriter.verbalize.entities import Entity, Reading, name_entities, note_implications, note_namesakes
 from graphwriter.verbalize.sources import Sources, value_of
-from graphwriter.verbalize.values import Value
-from graphwriter.verbalize.wording import Template, Wording
+from graphwriter.verbalize.values import Value, typed_value
+from graphwriter.verbalize.wording import Template, Wording, parse_template
 
 # Topics by how much they tell of an entity.
 _SALIENCE = (
@@ -48,40 +49,65 @@ class Fact:
     @property
     def named(self) -> list[Entity]:
         """Its objects that are no dates, amounts or flags."""
-        return [each for each, value in zip(self.objects, self.values, strict=True) if "name" in value.kinds]
+        return [each for each, value in zip(self.objects, self.values, strict=True) if value.is_name]
 
     @property
     def is_opening(self) -> bool:
         """Whether it ends in a noun that says what its subject is, which a phrase can follow."""
-        return self.wording.is_type and not any(nouns.is_adjective(value.text.lower()) for value in self.values)
+        is_noun = self.wording.is_type and not any(nouns.is_adjective(value.text.lower()) for value in self.values)
+        return is_noun and not self.tense
+
+    @property
+    def tense(self) -> str:
+        """That of its periods, if it has any."""
+        return self.values[0].tense
 
     @property
     def is_past(self) -> bool:
+        if self.tense:
+            return self.tense == "past" or (self.tense == "perfect" and self.subject.ended)
         # A state that is no more still "is a former state".
         is_timeless = self.wording.is_type and any(nouns.says_former(value.text) for value in self.values)
         return self.subject.ended and self.wording.time != "permanent" and not is_timeless
 
+    def conjugated(self, phrase: str) -> str:
+        """A verb phrase in the fact's tense."""
+        if self.is_past:
+            return verbs.in_past(phrase)
+        is_perfect = self.tense == "perfect" or (self.wording.time == "ever" and self.several)
+        return verbs.in_perfect(phrase) if is_perfect else phrase
+
     def inflected(self, template: Template) -> Template:
-        """A verb phrase in its subject's tense and number."""
+        """A verb phrase in its tense and its subject's number. A whole clause changes only for a period."""
+        if template.kind == "clause" and self.tense:
+            return parse_template(verbs.with_verb_changed(template.text, self.conjugated))
         if template.kind != "verb":
             return template
-        phrase = template.before
-        if self.is_past:
-            phrase = verbs.in_past(phrase)
-        elif self.wording.time == "ever" and self.several:
-            phrase = verbs.in_perfect(phrase)
+        phrase = self.conjugated(template.before)
         if len(self.subjects) > 1 or self.subject.is_plural:
             phrase = verbs.in_plural(phrase, each=len(self.subjects) > 1 and not self.wording.joint)
         return template._replace(before=phrase)
 
 
+def _value(example: Example, triple: Triple) -> Value:
+    if triple in example.values:
+        value = typed_value(triple.object, example.values[triple])
+    elif triple.object in example.names:
+        value = Value(example.names[triple.object], ("name", "any"))
+    else:
+        value = value_of(triple.predicate, triple.object)
+    periods = example.periods.get(triple)
+    return value._replace(periods=tuple(each for each in periods if each != Period())) if periods else value
+
+
 def read_graph(example: Example, sources: Sources) -> tuple[dict[str, Entity], list[Reading]]:
     """The entities, and the wording of each triple that is to be said. The others imply nothing."""
     triples = [triple for triple in example.triples if not sources.is_unsaid(triple.predicate)]
-    values = [value_of(triple.predicate, triple.object) for triple in triples]
+    values = [_value(example, triple) for triple in triples]
     options = [sources.candidates(triple.predicate, value) for triple, value in zip(triples, values, strict=True)]
     if not sources.is_english:
-        entities = {key: Entity(key, key, is_exact=True) for key in example.entities}
+        entities = {key: Entity(key, example.names.get(key, key), is_exact=True) for key in example.entities}
+        note_namesakes(entities, example)
         return entities, list(map(Reading, triples, values, (wordings[-1] for wordings in options)))
     # The table knows what a predicate implies, whichever source words it.
     known = [
@@ -96,7 +122,7 @@ def read_graph(example: Example, sources: Sources) -> tuple[dict[str, Entity], l
             readings += [Reading(triple, value, each) for each in wordings if each.suits(*classes)][:1]
         return readings
 
-    entities = name_entities(example.entities, example.types, suited(options, None) + suited(known, None))
+    entities = name_entities(example, suited(options, None) + suited(known, None))
     readings = suited(options, entities)
     note_implications(entities, readings + suited(known, entities))
     return entities, readings
@@ -119,7 +145,9 @@ def _clause_key(reading: Reading) -> tuple:
     """Readings with one key share a clause."""
     triple, value, wording = reading
     template = wording.templates(value, several=False)[0]
-    return triple.subject, template, wording.event, wording.negative
+    # "Eats only A" and "eats only B" do not make "eats only A and B".
+    apart = triple.object if value.items or wording.quantifier == "only" else None
+    return triple.subject, template, wording.event, wording.negative, wording.quantifier, value.tense, apart
 
 
 def _most_specific(by_value: dict[str, list[Reading]]) -> list[list[Reading]]:
@@ -134,24 +162,36 @@ def _most_specific(by_value: dict[str, list[Reading]]) -> list[list[Reading]]:
     return [kept[text] for text in sorted(kept, key=lambda text: heads.index(nouns.head(text)))]
 
 
+def _first_date(period: Period) -> tuple[int, ...]:
+    date = period.start or period.end
+    return (date.year, date.month, date.day) if date else ()
+
+
 def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[Reading], longest: int) -> list[Fact]:
     """Facts for the readings in `said`, in lists of up to `longest` values. `every` has the omitted ones too."""
-    counts = Counter(key for key, _ in {(_clause_key(reading), reading.triple.object) for reading in every})
+    held = {(_clause_key(each)[:-2], each.triple.object) for each in every if each.value.tense != "past"}
+    counts = Counter(key for key, _ in held)
     groups: dict[tuple, dict[str, list[Reading]]] = {}
     for reading in said:
         groups.setdefault(_clause_key(reading), {}).setdefault(reading.triple.object, []).append(reading)
     facts = []
     for key, by_value in groups.items():
         triple, value, wording = next(iter(by_value.values()))[0]
-        can_nest = (wording.is_type or (wording.single and (value.year or wording.object == "term"))) and len(
-            by_value
-        ) <= longest
+        can_nest = wording.is_type or (wording.single and (value.year or wording.object == "term"))
+        can_nest = can_nest and len(by_value) <= longest and not value.periods and not wording.negative
         members = _most_specific(by_value) if can_nest else list(by_value.values())
-        blank = Fact([entities[triple.subject]], wording, [], [], [], counts[key] > len(by_value) - len(members) + 1)
+        several = counts[key[:-2]] > len(by_value) - len(members) + 1
+        several |= isinstance(value.typed, Series) and "name" in value.kinds
+        if value.periods:
+            # It is said on its own, with its dates.
+            wording, several = replace(wording, after={}, event=None, states=None), False
+            members.sort(key=lambda alike: _first_date(alike[0].value.periods[0]))
+        blank = Fact([entities[triple.subject]], wording, [], [], [], several)
         parts = math.ceil(len(members) / (longest if wording.templates(value, several=True)[0].takes_list else 1))
         for part in range(parts):
             share = members[len(members) * part // parts : len(members) * (part + 1) // parts]
             values = [alike[0].value for alike in share]
             triples = [reading.triple for alike in share for reading in alike]
-            facts.append(replace(blank, values=values, objects=[entities[v.text] for v in values], triples=triples))
+            objects = [entities[alike[0].triple.object] for alike in share]
+            facts.append(replace(blank, values=values, objects=objects, triples=triples))
     return facts

@@ -140,6 +140,7 @@ class Draft:
             is_open = facts[0].is_opening and len(facts[0].values) <= _MOST_CLAUSES
             phrases = [self._verb_phrase(facts[0])]
             while self._joins(facts, "verb", phrases):
+                is_open &= not (facts[0].tense or facts[0].wording.negative)
                 is_open &= facts[0].wording.topic in (_OPENING_TOPICS if "thing" in subject.classes else ("birth",))
                 phrase = self._verb_phrase(facts[0])
                 fused = syntax.with_participle(phrases[0], phrase) if is_open else None
@@ -178,7 +179,9 @@ class Draft:
         is_background = fact.wording.topic in ("birth", "origin", "education") and len(fact.values) <= _MOST_CLAUSES
         has_main = len(facts) > 1 and self._templates[facts[1]].kind == "verb"
         has_main = has_main and not facts[1].wording.ends and facts[1].wording.topic != "life"
-        is_plain = template.kind == "verb" and not self._guests(fact, template) and not self._rider(fact)
+        is_plain = (
+            template.kind == "verb" and not fact.tense and not self._guests(fact, template) and not self._rider(fact)
+        )
         return is_background and has_main and is_plain and syntax.can_be_fronted(template.before)
 
     def _is_aside(self, facts: list[Fact]) -> bool:
@@ -190,7 +193,7 @@ class Draft:
             return True
         if any(fact.wording.ends or len(fact.values) > 2 for fact in facts[:2]) or first.wording.order == 0:
             return False
-        if self._style.max_length or any(self._guests(first, self._templates[first])):
+        if self._style.max_length or first.tense or any(self._guests(first, self._templates[first])):
             return False
         prefers = self._templates[first].kind == "noun" and not (subject.pronoun and len(facts) > 2)
         return bool(self._choose(("aside", first), 2, _ATTACHMENT)) != prefers
@@ -230,6 +233,9 @@ class Draft:
             return False
         if template.kind == "verb" and verbs.reads_as_passive(template.before, after=clause):
             return False
+        # A period would be read as that of both.
+        if fact.tense and not last.tense and verbs.is_past(clause) == fact.is_past:
+            return False
         is_long = max(len(fact.values), len(last.values)) > _FULL_SENTENCE
         return not (is_long or last.wording.negative or fact.templates == last.templates)
 
@@ -244,7 +250,9 @@ class Draft:
             if guest is None or (not place and self._choose(("phrase", guest), 2, _ATTACHMENT)):
                 return phrase + ("" if place or not is_last else self._rider_clause(fact, template))
             # "Ithaca, New York" needs no "in New York".
-            ends_with_it = f", {fact.values[-1].text}".endswith(f", {guest.values[0].text}")
+            ends_with_it = (
+                f", {fact.values[-1].text}".endswith(f", {guest.values[0].text}") and not guest.objects[0].namesakes
+            )
             is_said = ends_with_it and not guest.several and syntax.is_containment(following)
             self._take(guest)
             self._focus.note(guest)
@@ -287,19 +295,16 @@ class Draft:
         is_one_of_many = (
             nouns.is_plural(template.before) and nouns.class_of(nouns.singular(template.before)) == "person"
         )
-        noun, verb = syntax.noun_parts(
-            template.before,
-            several=fact.several,
-            is_single=fact.wording.single and not is_one_of_many,
-            is_past=fact.is_past,
-            is_ever=fact.wording.time == "ever",
-        )
+        is_open = fact.several or is_one_of_many or not fact.wording.single
+        noun, verb = syntax.noun_parts(template.before, fact.conjugated, is_open=is_open)
         form = "possessive"
         if not owner:
             name = self._mentions.subject(subject)
             forms = ["of", "possessive"] if syntax.takes_possessive(name) else ["of"]
             forms.sort(reverse=subject.is_person or bool(self._pending[subject]))
-            is_free = not fact.several and not self._pending[subject] and not self._rider(fact, template)
+            is_free = (
+                not (fact.several or fact.tense) and not self._pending[subject] and not self._rider(fact, template)
+            )
             is_role = not fact.wording.single or fact.wording.source == "learned" or fact.objects[0].is_person
             forms += ["value first"] * (is_free and is_role and not is_one_of_many)
             is_one = not nouns.is_plural(template.before) and not fact.values[0].text.endswith("s")
@@ -316,7 +321,7 @@ class Draft:
         return f"{lead} {verb} {value}{place or (self._rider_clause(fact, template) if is_last else '')}"
 
     def _whole_clause(self, fact: Fact) -> str:
-        template = self._take(fact)
+        template = fact.inflected(self._take(fact))
         self._focus.lose()
         name = self._mentions.name(fact.subject, article=syntax.allows_article_at(template.before + template.after))
         before, after = (part.replace("{s}", name) for part in (template.before, template.after))
@@ -325,7 +330,14 @@ class Draft:
     def _rider(self, fact: Fact, template: Template | None = None) -> list[Fact]:
         """The facts of this fact's value, if a clause may hang on that value."""
         template = template or self._templates[fact]
-        if fact.several or not fact.named or fact.wording.negative or fact.wording.topic in ("name", "record"):
+        if (
+            fact.several
+            or fact.tense
+            or not fact.named
+            or fact.wording.negative
+            or fact.wording.quantifier
+            or fact.wording.topic in ("name", "record")
+        ):
             return []
         value = fact.named[0]
         is_at_end = template.kind == "noun" or (template.kind, template.slot, template.after) == ("verb", "o", "")
@@ -348,7 +360,13 @@ class Draft:
             is_plain = (
                 not inner.several and inner.named and ", " not in inner.named[0].name and inner.named != fact.named
             )
-            if is_within and is_plain and self._has_room(inner) and not self._choose(("comma", inner), 2, _FORM):
+            if (
+                is_within
+                and is_plain
+                and not inner.named[0].namesakes
+                and self._has_room(inner)
+                and not self._choose(("comma", inner), 2, _FORM)
+            ):
                 self._take(inner)
                 self._focus.note(inner)
                 return syntax.attached("", ", " + self._mentions.name(inner.named[0], article=False))
@@ -389,5 +407,5 @@ class Draft:
             is_where = "place" in fact.subject.classes and not self._choose(("where", fact.subject), 2, _FORM)
             return self._noun_clause(fact, syntax.WHERE if is_where else syntax.WHOSE, is_last=is_last)
         phrase = self._verb_phrase(fact, is_last=is_last)
-        apposition = syntax.apposition(phrase) if fact.wording.topic == "identity" else None
+        apposition = syntax.apposition(phrase) if fact.is_opening else None
         return apposition or f"{syntax.relative_pronoun(is_person=fact.subject.is_person)} {phrase}"

@@ -8,7 +8,7 @@ from typing import Any
 from graphwriter.codec.mentions import MentionKind
 from graphwriter.codec.tokens import is_unspaced, words
 from graphwriter.data.example import Example, Triple
-from graphwriter.english import clauses, dates, names, nouns, verbs
+from graphwriter.english import amounts, clauses, names, nouns, verbs
 from graphwriter.verbalize.observations import COMMA, Observations, Usage
 from graphwriter.verbalize.sources import value_of
 from graphwriter.verbalize.wording import SLOT, Entry, parse_template
@@ -223,7 +223,7 @@ class _Learner:
         indefinite = sum(len(uses) for template, uses in usage.templates.items() if clauses.is_indefinite(template))
         fields: dict[str, Any] = {"single": 3 * indefinite < sum(map(len, usage.templates.values())) or None}
         if kind in ("count", "amount"):
-            long = {value for value in values if dates.group_digits(value) != value}
+            long = {value for value in values if amounts.group_digits(value) != value}
             fields["grouped"] = len(long & usage.mentions[MentionKind.GROUPED_NUMBER]) > _USUAL_SHARE * len(long)
         elif kind == "name":
             fields["object"] = self._class(sorted(values))

@@ -13,7 +13,7 @@ from graphwriter.verbalize.facts import gather_facts, read_graph
 from graphwriter.verbalize.grammar import Style
 from graphwriter.verbalize.planning import plan
 from graphwriter.verbalize.sources import Sources, label_key
-from graphwriter.verbalize.wording import Entry, Template, Wording
+from graphwriter.verbalize.wording import Entry, Wording
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def list_wordings(examples: Iterable[Example], sources: Sources, style: Style) -
         ordered = sources.in_order(predicate, tried[predicate])
         entries = tuple({name: value for name, value in each.entry.items() if name != "for"} for each in ordered)
         rows.append(
-            PredicateWording(predicate, count, _shown(usual.say[0]), usual.source, sentences[predicate, usual], entries)
+            PredicateWording(predicate, count, usual.say[0].text, usual.source, sentences[predicate, usual], entries)
         )
     return rows
 
@@ -66,13 +66,6 @@ def list_wordings(examples: Iterable[Example], sources: Sources, style: Style) -
 def _example(entities: dict[str, Entity], reading: Reading, style: Style) -> str:
     [passage] = plan(gather_facts(entities, [reading], [reading], 1), longest_list=1)
     return Proposer(passage, style).write({}).text
-
-
-def _shown(template: Template) -> str:
-    kind, before, slot, after = template
-    if kind == "noun":
-        return f"the {before}"
-    return "{s} " * (kind == "verb") + before + (f"{{{slot}}}" if slot else "") + after
 
 
 def as_phrases(rows: Iterable[PredicateWording]) -> str:

@@ -1,12 +1,14 @@
 """How an entity or a value is written at one place in a text."""
 
 from collections.abc import Iterable
+from dataclasses import astuple, replace
 
 from graphwriter.codec.mentions import whole_mention
-from graphwriter.english import dates, names, nouns, syntax, verbs
+from graphwriter.data.typed import Alternatives, Date, Period, Quantity
+from graphwriter.english import amounts, dates, names, nouns, syntax, times, verbs
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
-from graphwriter.verbalize.values import Value
+from graphwriter.verbalize.values import Value, years_of
 from graphwriter.verbalize.wording import Template
 
 
@@ -23,6 +25,11 @@ class Mentions:
     def name(self, entity: Entity, *, article: bool = True) -> str:
         is_first = entity not in self.introduced
         self.introduced.add(entity)
+        if entity.namesakes and (entity.rank > 1 or entity.namesakes[1] in self.introduced):
+            follows_first = entity.namesakes[0] in self.introduced
+            return syntax.namesake(
+                entity.name, entity.rank, is_new=is_first, follows_first=follows_first, article=article
+            )
         if entity.qualifier and (is_first or entity.is_homonym):
             described = syntax.qualified(entity.name, entity.qualifier)
             return described if article else f"{entity.name} ({entity.qualifier})"
@@ -42,16 +49,48 @@ class Mentions:
 
     def filled(self, fact: Fact, template: Template) -> str:
         """The template's words with the fact's values in its slot."""
+        if not fact.tense:
+            return self._listed(fact, template)
+        is_perfect = template.kind != "verb" or not verbs.is_modal(template.before)
+        is_perfect &= fact.tense == "perfect" and not fact.is_past and not template.is_past
+        parts = []
+        for value, entity in zip(fact.values, fact.objects, strict=True):
+            when = syntax.join_list([self._period(period, goes_on=is_perfect) for period in value.periods])
+            parts.append(f"{self._listed(replace(fact, values=[value], objects=[entity]), template)} {when}")
+            template = template._replace(before=syntax.repeated_words(template.before, is_name=value.is_name))
+        return syntax.join_clauses(parts, is_heavy=len(parts) > 2, negative=fact.wording.negative)
+
+    def _period(self, period: Period, *, goes_on: bool) -> str:
+        start, end = (self._date(date) if date else "" for date in (period.start, period.end))
+        is_day = period.start is not None and period.start.precision == "day"
+        return times.spell_period(start, end, is_day=is_day, goes_on=goes_on and not period.has_ended)
+
+    def _date(self, date: Date) -> str:
+        if self.date_format == "as-typed" and date.precision in ("day", "month") and date.year > 0:
+            return _in_digits(date)
+        return times.spell_time(*astuple(date), month_first=self.date_format == "month-first")
+
+    def _listed(self, fact: Fact, template: Template) -> str:
         _, before, slot, after = template
         if not slot:
             return before
+        if isinstance(fact.values[0].typed, Date) and slot == "o" and before.endswith((" in ", " on ")):
+            before, slot = before[: -len("in ")], "when:o"
+        if fact.wording.quantifier:
+            kinds = [[nouns.as_common_noun(each.text) for each in value.items or [value]] for value in fact.values]
+            items, after = syntax.restricted(kinds, fact.wording.quantifier, after)
+            return before + syntax.join_list(items, negative=fact.wording.negative) + after
         article = slot == "o" and syntax.allows_article(before, after)
         if len(fact.objects) > 1:
             # A list has its names in full.
             self.introduced -= {each for each in fact.objects if each.is_person}
-        items = [self._value(fact, *pair, article) for pair in zip(fact.values, fact.objects, strict=True)]
+        # An amount leaves its unit to a wording that has it.
+        values = [_without_unit(each) if amounts.opens_with_unit(after, each.unit) else each for each in fact.values]
+        items = [self._value(fact, *pair, article) for pair in zip(values, fact.objects, strict=True)]
         wording = fact.wording
-        is_quoted = wording.object in ("term", "food") or wording.topic in ("name", "record")
+        is_quoted = (
+            wording.object in ("term", "food") or wording.topic in ("name", "record") or any(v.typed for v in values)
+        )
         if article and template.kind != "clause" and wording.source in ("table", "label") and not is_quoted:
             in_general = fact.subject.is_kind and not verbs.is_possession(before)
             items = [_as_kind(*pair, in_general=in_general) for pair in zip(items, fact.objects, strict=True)]
@@ -68,21 +107,72 @@ class Mentions:
 
     def _value(self, fact: Fact, value: Value, entity: Entity, article: bool) -> str:
         wording, text = fact.wording, value.text
+        if isinstance(value.typed, Date):
+            return self._date(value.typed)
+        if isinstance(value.typed, Quantity):
+            is_code = wording.topic == "record" or (
+                wording.source == "phrases" and wording.entry.get("grouped") is False
+            )
+            amount = value.typed.amount.removeprefix("+")
+            return amounts.with_unit(
+                amount if is_code and not value.unit else amounts.group_digits(amount, fewest=4), value.unit
+            )
+        if value.items:
+            items = [self._value(fact, each, Entity(each.text, each.text), article) for each in value.items]
+            if isinstance(value.typed, Alternatives) or "name" in value.kinds:
+                return syntax.join_list(items, negative=isinstance(value.typed, Alternatives))
+            return ("; " if any("," in each.text for each in value.items) else ", ").join(
+                each.text for each in value.items
+            )
+        if value.typed:
+            return text
         if "day" in value.kinds:
             return dates.in_format(text, self.date_format)
         if "amount" in value.kinds:
             text = whole_mention(text).text
-            return dates.group_digits(text) if wording.grouped else text
-        if "name" not in value.kinds or entity.is_exact:
+            return amounts.group_digits(text) if wording.grouped else text
+        if "name" not in value.kinds or (entity.is_exact and not entity.namesakes):
             return text
         if wording.topic in ("name", "record"):
             # It is quoted as a string, and is no mention of whatever bears it.
             return text if wording.topic == "record" and text.count("_") == 1 else names.without_underscores(text)
-        name = self.name(entity, article=article and wording.object != "term")
+        is_term = wording.object == "term"
+        name = entity.name if is_term and entity.namesakes else self.name(entity, article=article and not is_term)
         suffix = wording.drops[1:] if wording.drops.startswith("-") else f" {wording.drops}"
         if name.endswith(suffix):
             name = name[: -len(suffix)]
-        return nouns.as_common_noun(name) if wording.object == "term" and not entity.is_homonym else name
+        return nouns.as_common_noun(name) if is_term and not entity.is_homonym else name
+
+
+def _without_unit(value: Value) -> Value:
+    return value._replace(typed=replace(value.typed, unit="")) if isinstance(value.typed, Quantity) else value
+
+
+def _in_digits(date: Date) -> str:
+    first, last = years_of(date)
+    parts = {"day": (date.month, date.day), "month": (date.month,)}.get(date.precision, ())
+    text = f"{first}–{last}" if first != last else "-".join([str(first), *(f"{part:02}" for part in parts)])
+    return f"{text} ({date.calendar})" if date.calendar else text
+
+
+def neutral_name(entity: Entity) -> str:
+    """For a language whose grammar is not known."""
+    return f"{entity.name} [{entity.rank}]" if entity.namesakes else entity.name
+
+
+def neutral_value(value: Value, entity: Entity) -> str:
+    if isinstance(value.typed, Date):
+        return _in_digits(value.typed)
+    if isinstance(value.typed, Quantity):
+        return f"{value.typed.amount} {value.unit}".rstrip()
+    separator = " / " if isinstance(value.typed, Alternatives) else "; "
+    return separator.join(each.text for each in value.items) or (neutral_name(entity) if value.is_name else value.text)
+
+
+def neutral_period(period: Period) -> str:
+    """ "1990–1995", "2004–", "2010", or "2004–?" for one that has ended."""
+    start, end = (_in_digits(date) if date else "" for date in (period.start, period.end))
+    return start if start and start == end else f"{start or '?'}–{end or '?' * period.has_ended}"
 
 
 def _as_kind(mention: str, entity: Entity, *, in_general: bool = False) -> str:
@@ -90,4 +180,6 @@ def _as_kind(mention: str, entity: Entity, *, in_general: bool = False) -> str:
     is_plain = mention == entity.name and not entity.is_exact and entity.classes.isdisjoint(("work", "country"))
     if not is_plain or not names.is_common_noun(mention) or (not mention.islower() and "place" in entity.classes):
         return mention
+    if "kind" in entity.classes and not in_general and nouns.is_never_mass(mention):
+        return nouns.with_article(mention)
     return nouns.as_all(mention) if in_general and entity.is_kind else nouns.as_any_one(mention, is_kind=entity.is_kind)

@@ -34,20 +34,44 @@ def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
         by_subject.setdefault(fact.subject, []).append(fact)
     by_subject = {subject: _with_shared_values(_in_order(own)) for subject, own in by_subject.items()}
     _merge_peers(by_subject, owners, longest_list)
-    passages, introduced = [], set[Entity]()
-    for tree in _trees(by_subject, owners):
+    passages, introduced, trees = [], set[Entity](), _trees(by_subject, owners)
+    _rank_namesakes([fact for tree in trees for subject in tree for fact in by_subject[subject]])
+    for tree in trees:
         is_small = sum(len(by_subject[subject]) for subject in tree) <= _LARGEST_PASSAGE
         for group in [{subject: by_subject[subject] for subject in tree}] if is_small else _cut(tree, by_subject):
             named = {each for own in group.values() for fact in own for each in fact.subjects + fact.named}
             shared = frozenset(each for each in named if owners[each] > 1)
-            passages.append(Passage(group, frozenset(named & introduced), shared))
+            earlier = (
+                named.union(each.namesakes[rank] for each in named if each.namesakes for rank in (0, 1)) & introduced
+            )
+            passages.append(Passage(group, frozenset(earlier), shared))
             introduced |= named
     return passages
 
 
+def _rank_namesakes(facts: list[Fact]) -> None:
+    """Number each name's bearers as the text comes to them. One that it never names is not counted."""
+    groups: dict[int, list[Entity]] = {}
+    for entity in dict.fromkeys(each for fact in facts for each in fact.subjects + fact.named if each.namesakes):
+        group = groups.setdefault(id(entity.namesakes), [])
+        group.append(entity)
+        entity.rank = len(group)
+    for group in groups.values():
+        for entity in group:
+            entity.namesakes = group if len(group) > 1 else []
+
+
 def _in_order(facts: list[Fact]) -> list[Fact]:
     """By topic. A fact that can follow more events comes later, as a country follows a city."""
-    ordered = sorted(facts, key=lambda fact: (fact.wording.order, sum(" " not in key for key in fact.wording.after)))
+    ordered = sorted(
+        facts,
+        key=lambda fact: (
+            fact.wording.order,
+            not fact.is_opening,
+            fact.tense != "past",
+            sum(" " not in key for key in fact.wording.after),
+        ),
+    )
     tacit = [fact for fact in ordered if fact.wording.states == "person"]
     witness = next((f for f in ordered if f not in tacit and (f.wording.subject == "person" or f.wording.states)), None)
     if tacit and witness:
@@ -65,7 +89,7 @@ def _with_shared_values(facts: list[Fact]) -> list[Fact]:
         values, template, wording = frozenset(fact.objects), fact.templates[0], fact.wording
         # Only the first verb of a phrase is inflected.
         is_plain = fact.inflected(template) == template and (template.kind, *template[2:]) == ("verb", "o", "")
-        is_plain &= wording.source == "table" and not (wording.negative or wording.ends or wording.drops)
+        is_plain &= wording.source == "table" and not (wording.negative or wording.ends or wording.drops or fact.tense)
         if is_plain and fact.named:
             first = unpaired.setdefault(values, fact)
             if first is not fact and (before := verbs.coordinated(first.templates[0].before, template.before)):
@@ -94,7 +118,7 @@ def _merge_peers(by_subject: dict[Entity, list[Fact]], owners: Counter[Entity], 
             or template.slot == "a:o"
         ):
             continue
-        key = (template, subject.ended, fact.several, *fact.objects)
+        key = (template, subject.ended, fact.several, fact.wording.quantifier, *fact.objects, *fact.values)
         first = open_facts.get(key)
         if first and len(first.subjects) < longest and fact.wording.time != "permanent":
             first.subjects.append(subject)

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
+from graphwriter.data.example import NEGATION
 from graphwriter.english import frames, labels, syntax, verbs
 from graphwriter.english.wordlists import BITS, TRUTH_VALUES
 from graphwriter.errors import ModelError
@@ -16,6 +17,8 @@ from graphwriter.verbalize.wording import Entry, Wording, parse_wording
 TABLE_FILES = ("common", "business", "wikidata", "dbpedia", "schema", "biolink")
 # What precedes the label in an IRI, a path such as /people/person/spouse, or biolink:treats.
 _NAMESPACE = re.compile(r"(?:<?\w+://|/)\S*[/#](?=[^\W\d])|[A-Za-z][\w-]*:(?=[^\W\d]\S*$)")
+# What a negated wording keeps. It loses all that it implies, and every way to be joined.
+_KEPT_IF_NEGATED = ("value", "equals", "ending", "if_subject", "if_object", "topic", "grouped", "drops", "quantifier")
 _NEUTRAL_LAST_RESORT = "{s} — {label}: {o}"
 
 Index = Mapping[str, Sequence[Wording] | None]
@@ -87,6 +90,8 @@ def _from_label(predicate: str, kind: str, flag: str) -> Wording | None:
     if flag and (clause := frames.flag_frame(words, is_spelt_out=flag in TRUTH_VALUES)):
         said = clause if (TRUTH_VALUES | BITS)[flag] else verbs.negated(clause)
         return _parsed(json.dumps({"say": [f"{{s}} {said}"], "equals": [flag]}), "label")
+    if kind == "name" and (restriction := frames.restriction_frame(words)):
+        return _parsed(json.dumps({"say": restriction[0], "quantifier": restriction[1], "object": "term"}), "label")
     say = frames.frames(words, kind)
     entry: dict[str, object] = {"say": say, "value": kind, "single": True}
     if kind in ("count", "amount") and not frames.names_amount(words):
@@ -94,6 +99,21 @@ def _from_label(predicate: str, kind: str, flag: str) -> Wording | None:
     if frames.names_code(words):
         entry["topic"] = "record"
     return _parsed(json.dumps(entry), "label") if say else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _negated(wording: Wording) -> Wording | None:
+    """None where "not" would not give the opposite, as in "may not treat"."""
+    first = wording.say[0]
+    if first.kind == "noun":
+        say = syntax.denial(first.before, is_single=wording.single)
+    elif first.kind == "verb" and verbs.can_be_negated(first.before):
+        say = first._replace(before=verbs.negated(first.before)).text
+    else:
+        return None
+    entry = {name: value for name, value in wording.entry.items() if name in _KEPT_IF_NEGATED}
+    entry |= {"say": say, "negative": not wording.negative} | ({"object": "term"} if wording.object == "term" else {})
+    return _parsed(json.dumps(entry), wording.source)
 
 
 def _last_resort(predicate: str, *, is_english: bool, is_null: bool) -> Wording:
@@ -111,7 +131,7 @@ class Sources:
         self._own, self.is_english, self._builtin = (phrases, learned), is_english, builtin and is_english
 
     def is_unsaid(self, predicate: str) -> bool:
-        return self._look_up(self._own[0], predicate) is None
+        return any(self._look_up(self._own[0], each) is None for each in {predicate, predicate.removeprefix(NEGATION)})
 
     @staticmethod
     def _look_up(index: Index, predicate: str) -> Sequence[Wording] | None:
@@ -129,19 +149,27 @@ class Sources:
 
     def candidates(self, predicate: str, value: Value) -> list[Wording]:
         """The wordings that fit the value, in order, up to the first that needs no class of entity."""
-        found: list[Wording] = []
-        if value.kinds:
-            own = [each for index in self._own for each in self._look_up(index, predicate) or () if each.fits(value)]
-            for wording in own + self.from_table(predicate, value):
-                found.append(wording)
-                if not wording.needs_class:
-                    return found
-            text = value.text.lower()
-            flag = text if text in TRUTH_VALUES or text in BITS else ""
-            # "NO" may be Norway's code and "Yes" a band, but "true" and "no" are answers.
-            is_name = "flag" in value.kinds and value.text in ("NO", "Yes")
-            is_planned = value.is_future and frames.names_time(label_key(predicate).split(" "))
-            kind = "any" if is_name or is_planned else value.kinds[0]
-            if self.is_english and (label := _from_label(predicate, kind, flag)) and label.fits(value):
-                return [*found, label]
+        found = []
+        for wording in self._fitting(predicate, value) if value.kinds else ():
+            found.append(wording)
+            if not wording.needs_class:
+                return found
         return [*found, _last_resort(predicate, is_english=self.is_english, is_null=not value.kinds)]
+
+    def _fitting(self, predicate: str, value: Value) -> Iterator[Wording]:
+        yield from (each for index in self._own for each in self._look_up(index, predicate) or () if each.fits(value))
+        yield from self.from_table(predicate, value)
+        if not self.is_english:
+            return
+        if predicate.startswith(NEGATION):
+            if not (rest := predicate.removeprefix(NEGATION)).startswith(NEGATION):
+                yield from filter(None, map(_negated, self._fitting(rest, value)))
+            return
+        text = value.text.lower()
+        flag = text if "flag" in value.kinds or (text in BITS and value.typed is None) else ""
+        # "NO" may be Norway's code and "Yes" a band, but "true" and "no" are answers.
+        is_name = "flag" in value.kinds and value.text in ("NO", "Yes")
+        is_planned = value.is_future and frames.names_time(label_key(predicate).split(" "))
+        label = _from_label(predicate, "any" if is_name or is_planned else value.kinds[0], flag)
+        if label and label.fits(value):
+            yield label

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from graphwriter.english import frames, verbs
+from graphwriter.english import amounts, frames, verbs
 from graphwriter.english.nouns import CLASSES
 from graphwriter.english.wordlists import TRUTH_VALUES
 from graphwriter.errors import unknown_name
@@ -35,6 +35,19 @@ class Template(NamedTuple):
     before: str
     slot: str = ""
     after: str = ""
+
+    @property
+    def text(self) -> str:
+        """As an entry would have it."""
+        if self.kind == "noun":
+            return f"the {self.before}"
+        return "{s} " * (self.kind == "verb") + self.before + (f"{{{self.slot}}}" if self.slot else "") + self.after
+
+    @property
+    def is_past(self) -> bool:
+        if self.kind == "clause":
+            return any(map(verbs.is_past, f"{self.before} {self.after}".split()))
+        return self.kind == "verb" and verbs.is_past(self.before)
 
     @property
     def opening(self) -> tuple[str, ...]:
@@ -74,6 +87,7 @@ class Wording:
     joint: bool = False
     grouped: bool = False
     drops: str = ""
+    quantifier: str = ""
 
     @property
     def order(self) -> float:
@@ -83,7 +97,7 @@ class Wording:
     @property
     def is_type(self) -> bool:
         """Whether it says what its subject is."""
-        return self.say[0].slot == "a:o" and self.topic == "identity"
+        return self.say[0].slot == "a:o" and self.topic == "identity" and not self.negative
 
     @property
     def needs_class(self) -> bool:
@@ -91,11 +105,19 @@ class Wording:
 
     def fits(self, value: Value) -> bool:
         if self.equals:
-            return value.text.lower() in self.equals
+            return value.text.lower() in self.equals and not value.unit
         if self.ending and not value.text.endswith(tuple(self.ending)):
             return False
-        if value.is_future and self.value in ("day", "year", "date") and any(map(_is_past, self.say)):
+        is_planned = value.tense == "present" or (value.is_future and self.value in ("day", "year", "date"))
+        if is_planned and any(each.is_past for each in self.say):
             return False
+        if value.unit:
+            # A wording's own unit must be the value's.
+            others = [each for each in self.say if not amounts.opens_with_unit(each.after, value.unit)]
+            if any(amounts.has_unit(each.before, each.after) for each in others):
+                return False
+            if self.value == "count" and self.say[0] not in others:
+                return True
         return self.value in value.kinds
 
     def suits(self, subject: frozenset[str], value: frozenset[str]) -> bool:
@@ -113,12 +135,6 @@ class Wording:
         return self.many or tuple(each for each in self.say if each.takes_list) or self.say
 
 
-def _is_past(template: Template) -> bool:
-    if template.kind == "clause":
-        return any(map(verbs.is_past, f"{template.before} {template.after}".split()))
-    return template.kind == "verb" and verbs.is_past(template.before)
-
-
 _CHOICES: dict[str, Collection[str]] = {
     "value": KINDS,
     "time": ("current", "permanent", "ever"),
@@ -129,7 +145,7 @@ _CHOICES: dict[str, Collection[str]] = {
 }
 _LISTS = ("for", "say", "many", "equals", "ending", "if_subject", "if_object")
 _TYPES: dict[str, Any] = {
-    **dict.fromkeys((*_CHOICES, "event", "drops", *_LISTS), str),
+    **dict.fromkeys((*_CHOICES, "event", "drops", "quantifier", *_LISTS), str),
     **dict.fromkeys(("ends", "single", "negative", "joint", "grouped"), bool),
     "position": int | float,
     "after": dict,

@@ -26,6 +26,7 @@ def test_plurals(pair):
 @pytest.mark.parametrize(
     "phrase",
     ["an SSL link", "a urologist", "an honorary consul", "an 18-hole course", "a 180-day visa", "a European city"]
+    + ["a UX designer", "an MRI scanner", "a YAML file", "a US state", "a university", "an heir", "a ukulele"]
     + ["a NASA probe", "an umbrella", "a one-off", "an X-ray", "a UK firm", "an uninhabited island"],
 )
 def test_the_article_goes_by_sound(phrase):
