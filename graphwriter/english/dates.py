@@ -15,16 +15,20 @@ ISO_DATE = regex.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
 _MONTH = rf"(?P<month>{'|'.join(f'{month[:3]}(?:{month[3:]})?' for month in MONTHS)})\.?"
 _DAY = r"(?P<day>[0-9][0-9]?)(?:st|nd|rd|th)?"
 WRITTEN_DATE = regex.compile(rf"(?:{_DAY} {_MONTH}|{_MONTH} {_DAY})(?:,? (?P<year>[0-9]{{4}}))?")
+_LOOSE_DATE = regex.compile(rf"({'|'.join(MONTHS)}) ?([0-9][0-9]?)(?: ?, ?([0-9]{{4}}))?", regex.IGNORECASE)
+SEASON = regex.compile(r"(?P<year>1[89][0-9]{2}|20[0-9]{2}) ?[-–/] ?(?:[0-9]{2}){1,2}")
 _MIDNIGHT = regex.compile(r"^\+|[T ]00:00:00(?:\.0+)?(?:Z|\+00:00)?$")
 _MONTH_OF_YEAR = regex.compile(rf"{_MONTH},? (?P<year>[0-9]{{4}})")
 # "2011-12" may be a season, so it stays as typed.
-_PERIOD = regex.compile(r"(?P<year>[0-9]{4})-(?:0[1-9]|1[0-2])|[0-9]{1,4} (?:BCE?|AD|CE)|AD [0-9]{1,4}")
+_PERIOD = regex.compile(
+    r"(?P<year>[0-9]{4})-(?:0[1-9]|1[0-2])|(?P<bc>[0-9]{1,4}) BCE?|[0-9]{1,4} (?:AD|CE)|AD [0-9]{1,4}"
+)
 # Which number is the day is unknown, so it stays as typed.
 _NUMERIC_DATE = regex.compile(r"[0-3]?[0-9]([-/.])[0-3]?[0-9]\1(?P<year>[0-9]{4})")
 
 
 class Date(NamedTuple):
-    """year: 0 if it is not given or is of another era. exact: The day, where it is beyond doubt."""
+    """year: 0 if it is not given, and below 0 for BC. exact: The day, where it is beyond doubt."""
 
     year: int
     is_day: bool
@@ -46,16 +50,23 @@ def parse_date(text: str) -> datetime.date | None:
         return None
 
 
+def _tidied(text: str) -> str:
+    """With the capital and the spaces that a table may have lost: "march 27,1997"."""
+    match = _LOOSE_DATE.fullmatch(text)
+    return f"{match[1].title()} {match[2]}" + f", {match[3]}" * bool(match[3]) if match else text
+
+
 @lru_cache(maxsize=1 << 14)
 def read_date(text: str) -> Date | None:
     """A day, a month or a year."""
+    text = _tidied(text)
     if exact := parse_date(_MIDNIGHT.sub("", text)):
         return Date(exact.year, True, exact)
     if YEAR.fullmatch(text):
         return Date(int(text), False)
     for pattern, is_day in ((WRITTEN_DATE, True), (_NUMERIC_DATE, True), (_MONTH_OF_YEAR, False), (_PERIOD, False)):
         if match := pattern.fullmatch(text):
-            return Date(int(match["year"] or 0), is_day)
+            return Date(int(match["year"] or 0) or -int(match.groupdict().get("bc") or 0), is_day)
     return None
 
 
@@ -68,5 +79,5 @@ def in_format(text: str, date_format: str) -> str:
     """A date in one of `DATE_FORMATS`, or as typed if its day is in doubt."""
     date = read_date(text)
     if date is None or date.exact is None or date_format == "as-typed":
-        return text
+        return text if date_format == "as-typed" else _tidied(text)
     return spell_date(date.exact, month_first=date_format == "month-first")

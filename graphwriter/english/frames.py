@@ -15,10 +15,10 @@ from graphwriter.english.labels import (
     verb_phrase,
 )
 from graphwriter.english.verbs import is_negative, is_past, is_verb_phrase
-from graphwriter.english.wordlists import ARTICLES, AUXILIARIES, BE, FUNCTION_WORDS, HAVE, PREPOSITIONS, tagged
+from graphwriter.english.wordlists import ARTICLES, AUXILIARIES, BE, FUNCTION_WORDS, HAVE, PREPOSITIONS, paired, tagged
 
-_PLAIN_LABEL = regex.compile(r"(?=.*\p{Latin})[\p{Latin}\d ()/.,'’&%+#–-]+")
-_UNIT = regex.compile(r"(?|(.+?) \((?:in )?([^()]+)\)|(.+?) (?:in )?([a-z]{1,3}[23]?))")
+_PLAIN_LABEL = regex.compile(r"(?=.*\p{Latin})[\p{Latin}\d ()/.,'’&%+#$°²³–-]+")
+_NOTED = regex.compile(r"(?|(.+?) \((?:in )?([^()]+)\)|(.+?) (?:in )?([a-z]{1,3}[23]?|%))")
 _ADJECTIVE = regex.compile(r".{3,}(?:ive|ous|[ai]ble|ic|al|ar)")
 _RESTRICTION = regex.compile(r"(.+) (only|some|(?:at least|at most|exactly) \d+)")
 _LONGEST_LABEL = 10
@@ -27,7 +27,20 @@ _VALUES: dict[str, Value] = {"day": "day", "year": "year", "count": "number"}
 
 def label_words(label: str) -> list[str]:
     """As `predicate_words`, but a name in a spaced label keeps its capitals: "Hong Kong film rating"."""
-    label = regex.sub(r"(?<=\w)\([sS]\)", "", label)
+    label = regex.sub(r"(?<=\w)\([sS]\)|(?<=\()[ _]|[ _](?=\))", "", label)
+    return spelt_out(_cased(label))
+
+
+def spelt_out(words: list[str]) -> list[str]:
+    """With the usual abbreviations of column names in full."""
+    return [part for word in words for part in regex.sub(r"\p{L}+\.?$|\p{L}+(?=\))", _in_full, word).split(" ")]
+
+
+def _in_full(word: regex.Match[str]) -> str:
+    return paired("labels", "short").get(word[0].lower(), word[0])
+
+
+def _cased(label: str) -> list[str]:
     words, typed = list(predicate_words(label)), regex.split("[ _]", label)
     if len(typed) != len(words) or label[0].islower() or not (label.isupper() or " " in label):
         return words
@@ -75,7 +88,9 @@ def frames(words: list[str], kind: str) -> list[str]:
     value, is_amount = _VALUES.get(kind, "other"), kind in ("count", "amount")
     if kind == "flag" or len(words) > _LONGEST_LABEL or not _PLAIN_LABEL.fullmatch(" ".join(words).replace("#", "n")):
         return []
-    words = ["number" if word in ("no.", "#") or [word] == words[-1:] == ["no"] else word for word in words]
+    words = ["number" if word == "#" or [word] == words[-1:] == ["no"] else word for word in words]
+    if (is_amount or kind == "year") and (measure := _measure_frame(" ".join(words), is_bare=kind != "amount")):
+        return [measure]
     if (own := _with_own_subject(words, value)) is not None:
         return own
     text, is_verb = read_label(tuple(words), value)
@@ -95,6 +110,40 @@ def restriction_frame(words: list[str]) -> tuple[str, str] | None:
         return text, match[2]
     is_noun = words[0] in HAVE or (nouns.is_noun_phrase(text) and not nouns.is_plural(text))
     return (f"has {{o}} as {nouns.with_article(nouns.singular(text))}", match[2]) if is_noun else None
+
+
+def _measure_frame(label: str, *, is_bare: bool) -> str | None:
+    """For a label that ends in its unit or its year. An amount that is no bare number has a unit of its own."""
+    match = _NOTED.fullmatch(label)
+    if not match or read_label(tuple(match[1].split(" ")), "number").is_verb:
+        return None
+    noun, note = match[1].removeprefix("has "), match[2]
+    if note == "%" and is_bare and nouns.is_adjective(noun):
+        return f"is {{o}}% {noun}"
+    if not nouns.is_noun_phrase(noun) or names_code(noun.split(" ")):
+        return None
+    is_counted = nouns.is_plural(noun) and noun not in tagged("labels")["sum"]
+    if regex.fullmatch(r"(?:1[5-9]|20[0-2])\d\d?(?: census)?", note):
+        amount, tail = "{o}", f" in {'the ' * (' ' in note)}{note}"
+    elif note in ("millions", "million", "thousands", "billions"):
+        amount, tail = f"{{o}} {note.removesuffix('s')}" if is_bare else "{o}", ""
+    elif amounts.is_unit(note):
+        amount, tail, is_counted = "{o}" + (" " * (note != "%") + note.replace("usd", "USD")) * is_bare, "", False
+    else:
+        return None
+    phrase = f"{amount} {noun}" if is_counted else f"{nouns.with_article(noun)} of {amount}"
+    return f"{'had' if tail else 'has'} {phrase}{tail}"
+
+
+def column_noun(label: str) -> str | None:
+    """The label, if it reads only as a noun."""
+    text, is_verb = read_label(tuple(label.split(" ")), "other")
+    is_plain = _PLAIN_LABEL.fullmatch(text) and text.split(" ")[-1] not in PREPOSITIONS
+    return (
+        text
+        if is_plain and not is_verb and nouns.is_noun_phrase(text) and not is_form(text.split(" ")[0], "past")
+        else None
+    )
 
 
 def _with_own_subject(words: list[str], value: Value) -> list[str] | None:
@@ -230,6 +279,8 @@ def _verb_with_noun(words: list[str], value: Value) -> str | None:
 
 
 def _noun_frames(words: list[str], value: Value, is_amount: bool) -> list[str]:
+    if words[-2:-1] == ["name"] and words[-1].istitle() and lemmas(words[-1], "adj"):
+        words = [words[-1], *words[:-1]]  # "station name English"
     noun, last = " ".join(words), words[-1]
     if words[-2:] == ["as", "of"] and len(words) > 2:
         return [f"the {' '.join(words[:-2])} of {{s}} is given as of {{o}}"]
@@ -239,9 +290,6 @@ def _noun_frames(words: list[str], value: Value, is_amount: bool) -> list[str]:
     )
     if not is_noun or {words[0], last} & PREPOSITIONS or AUXILIARIES.intersection(words) or is_negative(noun):
         return []
-    if (unit := _UNIT.fullmatch(noun)) and (is_amount or value == "year") and amounts.is_unit(unit[2]):
-        # An amount that is no bare number has a unit of its own.
-        return [f"has {nouns.with_article(unit[1])} of {{o}}" + f" {unit[2]}" * (value != "other")]
     if is_amount and head in tagged("labels")["sum"] and not counted_noun(words):
         return [f"has {noun} of"]
     things = counted_noun(words) or (noun if nouns.is_plural(noun) and not names_code(words) else None)

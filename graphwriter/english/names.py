@@ -1,6 +1,6 @@
 """What a name's own spelling shows: its article, number, class and short form."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -11,11 +11,19 @@ from graphwriter.english.wordlists import ARTICLES, PREPOSITIONS, tagged
 # "Mira_Holt", but not "typing_extensions", "MAX_SIZE", "Report_v2.pdf" or "GO_0008150".
 _WIKI_NAME = regex.compile(r"(?=.*\p{Ll}{2}|.*\p{Lu}\.)(?!.*(?:://|@|__|\.\p{Ll}{2,4}$))['.(]?[\p{Lu}\d]\S*_\S*[^\s_]")
 _SNAKE_WORDS = regex.compile(r"[a-z]+(?:[-_][a-z]+)*")
+_BEFORE_PARTICIPLE = regex.compile(
+    r"_(?=(?:caused|related|induced|associated|derived|mediated)_(?!(?:by|to|with|from)_))"
+)
+_SHARES = regex.compile(r"(?:([^\d%]+\)) (\d+(?:\.\d+)?%) ?){2,}")
 _QUALIFIED = regex.compile(r"(.*\S) \(([^()]+)\)")
-_PERSONAL = regex.compile(r"(\S+) (?:\p{Lu}\. ?)*((?:O'|Ma?c)?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?)(?:,? [JS]r\.)?")
-_NAMED_CLASSES = ("place", "building", "organisation", "school", "team")
+_PERSONAL = regex.compile(r"\S+ (?:\p{Lu}\. ?)*(?:O'|Ma?c)?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?(?:,? [JS]r\.)?")
+_FULL_NAME = regex.compile(
+    r"(?P<first>\p{Lu}\S*) (?:(?P<middle>\p{Lu}\S*) ){0,2}?"
+    r"(?P<last>(?:(?:Van|von|De|Del|Di|Le|La|Du) )?(?:O'|Ma?c|D[ei]|L[ae])?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?)(?:,? [JS]r\.)?"
+)
+_NAMED_CLASSES = ("place", "building", "organisation", "school", "team", "event")
 _SUFFIXES = frozenset(["Jr.", "Sr.", "Jr", "Sr", "Esq."])
-_INITIAL = regex.compile(r"\p{Lu}\.")
+_INITIAL = regex.compile(r"(?:\p{Lu}\.)+")
 _COMMON_NOUN = regex.compile(r"(?:\p{Lu}\w* )?\p{Ll}+(?:[ -]\p{Ll}+)*|\p{Ll}+(?: \p{Ll}+)* of (?:the )?\p{Lu}.*")
 _PLAIN_START = regex.compile(r"[a-z]+(?:[ ,]|-[a-z]|'s|$)")
 
@@ -25,14 +33,22 @@ def without_underscores(name: str, *, is_concept: bool = False) -> str:
     if "_" not in name:
         return name
     is_title = _WIKI_NAME.fullmatch(name) or tagged("names")["team"].intersection(name.split("_"))
-    return name.replace("_", " ") if is_title or (is_concept and _SNAKE_WORDS.fullmatch(name)) else name
+    if is_concept and _SNAKE_WORDS.fullmatch(name):
+        return _punctuated_terms().get(name) or _BEFORE_PARTICIPLE.sub("-", name).replace("_", " ")
+    return name.replace("_", " ") if is_title else name
+
+
+@cache
+def _punctuated_terms() -> dict[str, str]:
+    return {regex.sub("[ ,-]+", "_", term): term for term in nouns.punctuated_terms()}
 
 
 def is_snake_case_term(name: str) -> bool:
     """Whether it is surely no identifier, as "cell_or_tissue" and "lung_disease" are not."""
     *modifiers, noun = name.split("_")
     kind = nouns.class_of(noun) if modifiers and name.islower() else None
-    return "or" in modifiers or kind in ("concept", "species") or bool(kind and len(modifiers) > 2)
+    is_abstract = bool(modifiers) and noun in tagged("nouns")["abstract"] and all(map(is_word, modifiers))
+    return is_abstract or "or" in modifiers or kind in ("concept", "species") or bool(kind and len(modifiers) > 2)
 
 
 def split_qualifier(name: str) -> tuple[str, str]:
@@ -62,12 +78,14 @@ def takes_the(name: str, *, is_title: bool = False) -> bool:
     if name.partition(" (")[0] in lists["the name"]:
         return True
     has_owner = words[0].endswith("'s") and words[0] not in lists["no owner"]
-    if words[0].lower() in ARTICLES or has_owner or ": " in name:
+    if words[0].lower() in ARTICLES or words[0] in PREPOSITIONS or has_owner or ": " in name:
         return False
     if has_of and head in lists["the of"]:
         return True
     # "Sumatran rhinoceros" and "1998 general election" are a common noun with a name before it.
-    is_described = not name.islower() and head.islower() and nouns.class_of(head) in ("event", "team")
+    is_described = (
+        (not name.islower() or name[0].isdigit()) and head.islower() and nouns.class_of(head) in ("event", "team")
+    )
     return len(words) > 1 and (head in lists["the"] or " ".join(words[-2:]) in lists["the"] or is_described)
 
 
@@ -77,6 +95,14 @@ def is_plural(name: str) -> bool:
     if head.islower() and "_" not in head:
         return nouns.is_plural(head) and nouns.is_countable(nouns.singular(head))
     return head in tagged("names")["plural"]
+
+
+def is_contest(name: str) -> bool:
+    return _head(_core(name))[0].title() in tagged("names")["event"]
+
+
+def is_trade_name(name: str) -> bool:
+    return name.rpartition(" ")[2] in tagged("names")["thing"] & tagged("names")["plural"]
 
 
 def is_plural_team(name: str) -> bool:
@@ -93,11 +119,13 @@ def given_name_gender(name: str) -> str | None:
 
 
 def surname(name: str) -> str | None:
-    """The second of two words after a known given name or an initial. "Anna Maria" has none."""
-    match = _PERSONAL.fullmatch(name)
-    is_given = match and (given_name_gender(match[1]) or _INITIAL.fullmatch(match[1]))
-    is_double = match and given_name_gender(match[1]) == given_name_gender(match[2]) == "female"
-    return match[2] if match and is_given and not is_double else None
+    """The last word, if it is a common surname or follows known given names and initials. "Anna Maria" has none."""
+    if not (match := _FULL_NAME.fullmatch(name)):
+        return None
+    before, last = [match["first"], *match.captures("middle")], match["last"]
+    is_given = all(given_name_gender(word) or _INITIAL.fullmatch(word) for word in before)
+    is_double = given_name_gender(before[0]) == given_name_gender(last) == "female"
+    return last if last in tagged("names")["surname"] or (is_given and not is_double) else None
 
 
 def without_region(name: str) -> str | None:
@@ -113,9 +141,15 @@ def likely_class(name: str) -> str | None:
     if name in lists["country"]:
         return "country"
     head, is_given, region = _head(words)[0], given_name_gender(name) is not None, name.rpartition(", ")[2]
-    if is_given and (len(words) == 2 or surname(name)) and head not in lists["thing"]:
+    if is_given and (len(words) == 2 or _PERSONAL.fullmatch(name)) and head not in lists["thing"]:
         # "Ann Church" and "Victoria Station" look alike.
-        return None if nouns.class_of(head) or head in lists["the"] or not head.istitle() else "person"
+        return (
+            None
+            if nouns.class_of(head) or head in lists["the"] or not head[0].isupper() or head.isupper()
+            else "person"
+        )
+    if words[:2] == ["List", "of"]:
+        return "list"
     if head[:1].isdigit():
         return nouns.class_of(words[-2:][0]) or "thing"
     if (common := nouns.as_common_noun(name)).islower() and (nouns.is_mass(common) or is_form(common, "gerund")):
@@ -133,6 +167,37 @@ def likely_class(name: str) -> str | None:
     # A title's words say nothing of its class: "Animal Farm" is no place, and "Taxi Driver" no person.
     is_thing = len(words) > 2 - (not is_given) and nouns.class_of(head) not in (None, "person")
     return "thing" if is_thing else None
+
+
+def run_together(cell: str) -> list[str]:
+    """The names of a cell such as "Ann Roe (D) 57% Tom Rey (R) 43%", each with its share. Any other has none."""
+    match = _SHARES.fullmatch(cell) if cell.endswith("%") else None
+    return (
+        [f"{name} with {share}" for name, share in zip(match.captures(1), match.captures(2), strict=True)]
+        if match
+        else []
+    )
+
+
+def is_row_number(name: str) -> bool:
+    return name.isascii() and name.isdigit() and len(name) < 5
+
+
+def numbered(number: str, noun: str | None) -> str:
+    return f"{noun or 'No.'} {number}"
+
+
+def head_noun(name: str) -> str | None:
+    """What a name says that its bearer is: "kingdom" for "Kingdom of Orn"."""
+    word = _head(_core(name))[0].lower()
+    return word if " " in name and word in tagged("nouns")["polity"] | tagged("nouns")["school"] else None
+
+
+def with_capitals(name: str) -> str:
+    """A person's name that a table has put in lower case, such as "ann roe"."""
+    match = regex.fullmatch(r"([a-z]+ (?:[a-z]\. |van |de )?([a-z]{2,}))( \(\d+\))?", name)
+    is_surname = match and (match[2].title() in tagged("names")["surname"] or not is_word(match[2]))
+    return name.title() if is_surname and given_name_gender(name.title()) else name
 
 
 def is_common_noun(name: str) -> bool:

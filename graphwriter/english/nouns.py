@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import regex
 
 from graphwriter.english.dictionary import is_form, is_word, lemmas, plurals, with_s
-from graphwriter.english.wordlists import ARTICLES, PREPOSITIONS, tagged
+from graphwriter.english.wordlists import ARTICLES, PREPOSITIONS, paired, tagged
 
 # Each class of entity, with the class that it belongs to.
 CLASSES: dict[str, str | None] = {
@@ -15,6 +15,10 @@ CLASSES: dict[str, str | None] = {
     **dict.fromkeys(("team", "band", "school"), "organisation"),
     **dict.fromkeys(("film", "book", "music", "software"), "work"),
     **dict.fromkeys(("food", "vehicle"), "product"),
+    "list": "work",
+    "episode": "film",
+    "game": "event",
+    "row": "thing",
 }
 _COUNTED_CLASSES = ("person", "species", "vehicle", "building", "place", "product", "organisation")
 _PARTICLES = PREPOSITIONS | {"up", "out", "off"}
@@ -25,6 +29,7 @@ _VOWEL_NUMBER = regex.compile(r"8|1[18](?:\d\d|(?:\d{3})*)(?!\d)")
 def _head_index(words: list[str]) -> int:
     index = next((i - 1 for i, word in enumerate(words) if i and (word in PREPOSITIONS or word[:1] == "(")), None)
     index = len(words) - 1 if index is None else index
+    index -= index > 1 and words[index].endswith("ly") and is_form(words[index - 1], "participle")
     return index - (index > 0 and is_form(words[index], "participle") and not plurals(words[index]))
 
 
@@ -73,7 +78,7 @@ def plural(phrase: str) -> str:
     ):
         return phrase
     regular = word if is_form(word, "participle") else word + "s" if word.isupper() else with_s(word)
-    return _with_head(phrase, "people" if word == "person" else next(iter(plurals(word)), regular))
+    return _with_head(phrase, paired("countable", "plural").get(word) or next(iter(plurals(word)), regular))
 
 
 def singular(phrase: str) -> str:
@@ -135,12 +140,38 @@ def as_any_one(phrase: str, *, is_kind: bool = False) -> str:
     return with_article(phrase) if is_either or is_countable(phrase) else phrase
 
 
+def as_term(phrase: str) -> str:
+    """A noun that cannot stand bare after a verb: "plays the drums", "died of a stroke"."""
+    word, lists = head(phrase), tagged("countable")
+    if (
+        phrase.partition(" ")[0] in ARTICLES
+        or word not in lists["term with a"] | lists["term with the"] | lists["term in plural"]
+    ):
+        return phrase
+    return (
+        with_article(phrase)
+        if word in lists["term with a"]
+        else f"the {phrase}"
+        if word in lists["term with the"]
+        else plural(phrase)
+    )
+
+
+@cache
+def punctuated_terms() -> frozenset[str]:
+    """Terms whose commas and hyphens an identifier loses."""
+    return frozenset(term.replace(";", ",") for term in tagged("countable")["punctuated"])
+
+
 def as_all(phrase: str) -> str:
     """A kind of thing in general: "dogs", "genes or genomes", "organ or tissue functions", "asthma"."""
     first, _, last = phrase.partition(" or ")
     modifier = ["", *first.split(" ")][-2]
-    if last and (first.count(" ") > 1 or (lemmas(modifier, "noun") and not lemmas(modifier, "adj"))):
-        return as_any_one(phrase, is_kind=True)  # "element ion or isotope" may be a list without its comma.
+    if ", " in first:
+        return ", ".join(map(as_all, first.split(", "))) + f" or {as_all(last)}" * bool(last)
+    is_listed = first.count(" ") > 1 or (lemmas(modifier, "noun") and not lemmas(modifier, "adj"))
+    if last and is_listed and phrase not in punctuated_terms():
+        return as_any_one(phrase, is_kind=True)  # "metal ion or salt" may be a list without its comma.
     is_whole = bool(last) and (" " in first or " " not in last)
     parts = [first, last] if is_whole else [phrase]
     either = tagged("countable")["either"]
@@ -192,6 +223,8 @@ def is_settlement(type_name: str) -> bool:
 
 def entails(specific: str, general: str) -> bool:
     """Whether whatever is the one is the other: a "film actor" is an "actor", but a "vice president" no "president"."""
+    if general in paired("nouns", "entails").get(specific, "").split("+"):
+        return True
     modifiers = specific.removesuffix(f" {general}")
     excluded = tagged("nouns")["ended"] | tagged("nouns")["privative"] | PREPOSITIONS | {"or", "historical"}
     return modifiers != specific and excluded.isdisjoint(regex.split("[ -]", modifiers.lower()))

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import permutations
 
-from graphwriter.english import amounts, names, nouns, verbs
+from graphwriter.english import amounts, dates, names, nouns, verbs
 from graphwriter.english.dictionary import is_form, lemmas
 from graphwriter.english.wordlists import (
     ARTICLES,
@@ -15,13 +16,14 @@ from graphwriter.english.wordlists import (
     PREPOSITIONS,
     PRONOUNS,
     RELATIVES,
+    paired,
     tagged,
 )
 
 # Closes an aside: a comma inside a sentence, and nothing at its end. No name holds this character.
 SOFT_COMMA = "\0"
 LAST_RESORT = 'the "{label}" entry for {s} is {o}'
-WHOSE, WHERE = "whose", "where the"
+THE, WHOSE, WHERE = "the", "whose", "where the"
 _JOINED = re.compile(",| and | or ")
 _REPEATED = re.compile(rf"(?:\b(?:{'|'.join(PREPOSITIONS)}) )?(?:\b(?:the|an?) )?$")
 _PRONOUNS = {"male": ("he", "his"), "female": ("she", "her"), "thing": ("it", "its"), "things": ("they", "their")}
@@ -41,9 +43,10 @@ def join_list(items: Sequence[str], *, negative: bool = False) -> str:
     return f"{', '.join(others)}{',' * is_nested} {word} {last}"
 
 
-def join_clauses(clauses: Sequence[str], *, is_heavy: bool, negative: bool = False) -> str:
-    """`is_heavy` asks for a comma before the last, as after a list."""
+def join_clauses(clauses: Sequence[str], *, is_heavy: bool | None = None, negative: bool = False) -> str:
+    """`is_heavy` asks for a comma before the last. By default one follows a clause that holds a list."""
     *others, last = clauses
+    is_heavy = any(" and " in each or ", " in each for each in others) if is_heavy is None else is_heavy
     return f"{', '.join(others)}{',' * is_heavy} {'or' if negative else 'and'} {last}" if others else last
 
 
@@ -168,24 +171,70 @@ def with_articles(items: list[str], after: str) -> list[str]:
 
 def join_types(types: list[str], is_person: bool) -> str:
     """What one entity is, with its commonest noun said once: "a film and stage actor, poet and singer"."""
+    lists = tagged("nouns")
+    for one, other in permutations(types, 2):
+        if f"{one.rpartition(' ')[2]} {other}" in lists["compound"] and other in types:
+            types = [f"{one} {other}" if each == one else each for each in types if each != other]
     plain = [each for each in types if " " in each and not names.has_preposition(each) and not _JOINED.search(each)]
-    plain = [each for each in plain if "'" not in each and nouns.class_of(each.rpartition(" ")[0]) != "person"]
+    if is_person:
+        plain = [each for each in plain if nouns.class_of(each.rpartition(" ")[0]) != "person" and "'" not in each]
+        plain = [each for each in plain if each.partition(" ")[0] not in lists["apart"]]
     [(noun, count)] = Counter(each.rpartition(" ")[2] for each in plain).most_common(1) or [("", 0)]
-    # The shortest first, since "a character and film actor" opens like "a character".
-    alike = sorted((each for each in plain if each.endswith(f" {noun}") and count > 1 and noun.islower()), key=len)
+    alike = [each for each in plain if each.endswith(f" {noun}") and noun.islower()]
+    # "A drama film" and "a film based on literature" make "a drama film based on literature".
+    tail = next(
+        (each for each in types if each.startswith(f"{noun} ") and is_form(each.split(" ")[1], "participle")), ""
+    )
+    alike = alike if count + bool(tail) > 1 else []
     # After "a film based on literature", the next type would read as another object.
-    others = sorted((each for each in types if each not in alike), key=names.has_preposition)
+    others = sorted(
+        (each for each in types if each not in alike and not (alike and each == tail)), key=names.has_preposition
+    )
     if not alike:
         marked = with_articles(others, "")
         return join_list(marked if marked[0] == others[0] or not is_person else [marked[0], *others[1:]])
-    lead = nouns.with_article(f"{join_list([each.rpartition(' ')[0] for each in alike])} {noun}")
+    lead = nouns.with_article(f"{_modifiers([each.rpartition(' ')[0] for each in alike], is_person)} {tail or noun}")
+    if tail and others:
+        return join_list([*with_articles(others, ""), lead])
     if len(others) == 1:
         return f"{lead} and {nouns.with_article(others[0])}"
+    if others and not is_person:
+        return join_list([lead, *with_articles(others, "")])
     return f"{lead}, {join_list(others)}" if others else lead
 
 
+def _modifiers(modifiers: list[str], is_person: bool) -> str:
+    """Those that stack, in their order, then a list of the rest: "silent short drama and comedy"."""
+    ranks = {} if is_person else paired("nouns", "stacked")
+    stacked: dict[str, str] = {}
+    listed: dict[str, None] = {}
+    for modifier in modifiers:
+        words = modifier.split(" ")
+        while words and (rank := ranks.get(words[0]) or ranks.get("-" + words[0].rpartition("-")[2])):
+            stacked[words.pop(0)] = rank
+        listed[" ".join(words)] = None
+    rest = sorted((each for each in listed if each and not any(nouns.entails(o, each) for o in listed)), key=len)
+    return " ".join([*sorted(stacked, key=stacked.__getitem__), *([join_list(rest)] if rest else [])])
+
+
 def is_relative(clause: str) -> bool:
-    return clause.partition(" ")[0] in RELATIVES
+    return clause.partition(" ")[0] in RELATIVES or clause.startswith(("when ", "for which "))
+
+
+def row_relative(*, is_time: bool) -> str:
+    """What opens a noun's clause on a date or on a row's number."""
+    return "when the" if is_time else "for which the"
+
+
+def without_repeated_relative(clauses: list[str]) -> list[str]:
+    """ "where the capital is A" and "where the leader is B" need "where" once."""
+    opener = re.match("(?:where|when|for which) ", clauses[0])
+    return [clauses[0], *(each.removeprefix(opener[0]) for each in clauses[1:])] if opener else clauses
+
+
+def about_row(name: str, clause: str, *, is_occasion: bool) -> str:
+    date = dates.read_date(name)
+    return f"{'on' if date and date.is_day else 'in' if is_occasion else 'for'} {name}, {clause}"
 
 
 def reduced(clause: str) -> str:
@@ -200,9 +249,10 @@ def fronted(phrase: str) -> str:
     return phrase.partition(" ")[2] + SOFT_COMMA
 
 
-def can_be_fronted(phrase: str) -> bool:
+def can_be_fronted(phrase: str, *, participle: bool) -> bool:
+    """Whether it is "is a member of", or where a participle is allowed, "was born in"."""
     verb, word, *_ = [*phrase.split(" "), ""]
-    return verb in BE and (word in ("a", "an") or is_form(word, "participle"))
+    return verb in BE and (word in ("a", "an") or (participle and is_form(word, "participle")))
 
 
 def with_participle(opening: str, phrase: str) -> str | None:
@@ -215,7 +265,10 @@ def with_participle(opening: str, phrase: str) -> str | None:
     if not places:
         return f"{opening} {rest}"
     is_parallel = is_form(words[places[-1] - 1], "participle") and not _JOINED.search(" ".join(words[places[-1] :]))
-    return f"{opening} and {rest}" if is_parallel and " and a" not in opening else None
+    if not is_parallel or " and a " in opening or " and an " in opening:
+        return None
+    # "written by A and shot by B" becomes "written by A, shot by B and edited by C".
+    return re.sub(r"( by [^,]+?) and (\w+ by )", r"\1, \2", opening) + f" and {rest}"
 
 
 def apposition(phrase: str) -> str | None:

@@ -111,6 +111,14 @@ def with_verb_changed(clause: str, change: Callable[[str], str]) -> str:
     return clause[: found.start()] + change(clause[found.start() :]) if found else clause
 
 
+def with_also(phrase: str) -> str:
+    before, word, rest = _split(phrase)
+    if before or "also" in rest or word in ("does", "did"):
+        return phrase
+    is_auxiliary = word in AUXILIARIES or (word in HAVE and _has_participle(rest))
+    return " ".join([word, "also", *rest] if is_auxiliary else ["also", word, *rest])
+
+
 def is_modal(phrase: str) -> bool:
     return _split(phrase)[1] in AUXILIARIES - BE - {"does", "did"}
 
@@ -143,19 +151,33 @@ def is_negative(phrase: str) -> bool:
     return not {"not", "never", "no", "cannot"}.isdisjoint(phrase.split(" "))
 
 
-def without_shared_verb(phrases: list[str]) -> list[str]:
-    """ "was directed by A" and "was written by B" need "was" once, and "has a ..." needs "has" once."""
+def _share_verb(phrases: list[str]) -> bool:
     first = phrases[0].partition(" ")[0]
     parts = [[*phrase.split(" "), "", ""] for phrase in phrases]
     if any(words[0] != first or is_negative(phrase) for words, phrase in zip(parts, phrases, strict=True)):
-        return phrases
+        return False
+    if first in HAVE:
+        return all(words[1] in ("a", "an", "the") or words[1][:1].isdigit() for words in parts)
+    if first not in BE:
+        # "uses channel 13" and "uses virtual channel 7", but not "worked at A" and "worked in B".
+        is_plain = all(not words[1][:1].isupper() and words[2] and PREPOSITIONS.isdisjoint(words) for words in parts)
+        return is_plain and is_finite(first) and first not in AUXILIARIES
     # "a member of the band and a singer" may be of two things, but "a citizen of Peru and a member of" may not.
     is_closed = PREPOSITIONS.isdisjoint(parts[0]) or ("of" in parts[-1] and {"a", "an"}.isdisjoint(parts[0][2:]))
-    is_alike = (
+    is_closed |= len(parts) == 2 and parts[-1][2].istitle() and not parts[-1][3]  # "and a Quaker"
+    return (
         all(words[1] in tagged("verbs")["event"] or words[2] == "by" for words in parts)
         or all(words[1] in tagged("verbs")["state"] for words in parts)
         or (all(words[1] in ("a", "an") for words in parts) and len(parts) == 2 and is_closed)
     )
-    shares_be = first in BE and is_alike
-    shares_have = first in HAVE and all(words[1] in ("a", "an", "the") or words[1][:1].isdigit() for words in parts)
-    return [phrases[0], *(phrase.partition(" ")[2] for phrase in phrases[1:])] if shares_be or shares_have else phrases
+
+
+def without_shared_verb(phrases: list[str]) -> list[str]:
+    """ "was directed by A" and "was written by B" need "was" once, and "has a ..." needs "has" once."""
+    if _share_verb(phrases):
+        return [phrases[0], *(phrase.partition(" ")[2] for phrase in phrases[1:])]
+    for index in range(len(phrases) - 1):
+        pair = phrases[index : index + 2]
+        if not re.search(",| and ", pair[0]) and _share_verb(pair):
+            return [*phrases[:index], " and ".join(without_shared_verb(pair)), *phrases[index + 2 :]]
+    return phrases

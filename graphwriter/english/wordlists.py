@@ -36,3 +36,9 @@ def tagged(file: str) -> dict[str, frozenset[str]]:
             tag, _, words = line.partition(": ")
             entries.setdefault(tag, set()).update(words.split(", "))
     return {tag: frozenset(words) for tag, words in entries.items()}
+
+
+@cache
+def paired(file: str, tag: str) -> dict[str, str]:
+    """A tag whose entries are written `word=replacement`."""
+    return dict(entry.split("=") for entry in tagged(file)[tag])

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from graphwriter.codec.tokens import is_unspaced
 from graphwriter.verbalize.description import Sentence, running_text
-from graphwriter.verbalize.grammar import Choose, Draft, Style
+from graphwriter.verbalize.grammar import Draft
 from graphwriter.verbalize.mentions import neutral_name, neutral_period, neutral_value
+from graphwriter.verbalize.phrasing import Choose, Style
 from graphwriter.verbalize.planning import Passage
 
 

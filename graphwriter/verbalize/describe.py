@@ -13,7 +13,7 @@ from graphwriter.verbalize.candidates import Proposer
 from graphwriter.verbalize.choice import choose
 from graphwriter.verbalize.description import Description, Sentence, running_text
 from graphwriter.verbalize.facts import gather_facts, most_telling, read_graph
-from graphwriter.verbalize.grammar import Style
+from graphwriter.verbalize.phrasing import Style
 from graphwriter.verbalize.planning import paragraphs, plan
 from graphwriter.verbalize.sources import Sources
 

@@ -8,15 +8,18 @@ from typing import NamedTuple
 import regex
 
 from graphwriter.data.example import Example, Triple
-from graphwriter.english import names, nouns
-from graphwriter.verbalize.values import Value
+from graphwriter.english import dates, names, nouns
+from graphwriter.english.wordlists import tagged
+from graphwriter.verbalize.values import LAST_PAST_YEAR, Value
 from graphwriter.verbalize.wording import Wording
 
 # Whoever was born before this year has died. The year is fixed, so that no text depends on the clock.
 _EARLIEST_LIVING_BIRTH = 1905
 # How far each kind of evidence for a class is trusted.
 _BY_TYPE, _AS_SUBJECT, _AS_OBJECT, _BY_NAME = 8, 3, 2, 1
+_MANY_HINTS = 4
 _KINDS = ("concept", "species")
+_YEAR_IN_NAME = regex.compile(r"\b(?:1[5-9]|20)[0-9]{2}\b")
 _NAME_WORD = regex.compile(r"\p{L}+")
 
 
@@ -31,6 +34,7 @@ class Entity:
         namesakes: The entities that only their facts tell apart, if it is one. `rank` is its place among them, from 1.
         is_exact: Whether it must be written as typed, since any change would make it another's name.
         is_kind: Whether it is a kind of thing, in a graph that relates such kinds.
+        is_time: Whether it is a date that has facts of its own, as a table's row may.
         noun: What the text says that it is, such as "actor", if no other entity is that.
     """
 
@@ -42,6 +46,7 @@ class Entity:
     rank: int = 0
     is_exact: bool = False
     is_kind: bool = False
+    is_time: bool = False
     classes: frozenset[str] = frozenset()
     gender: str | None = None
     ended: bool = False
@@ -53,9 +58,21 @@ class Entity:
         return "person" in self.classes
 
     @property
+    def is_row(self) -> bool:
+        """Whether it is a number or a date that stands for a row of a table."""
+        return "row" in self.classes
+
+    @property
     def is_plural(self) -> bool:
         is_plural_team = "team" in self.classes and names.is_plural_team(self.name)
-        return is_plural_team or (not self.is_person and "work" not in self.classes and names.is_plural(self.name))
+        return is_plural_team or (
+            self.classes.isdisjoint(("person", "work")) and names.is_plural(self.name) and not self.is_firm
+        )
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether it is an organisation with a name like "Norra Games", which is singular and takes no article."""
+        return "organisation" in self.classes and names.is_trade_name(self.name)
 
     @property
     def pronoun(self) -> str | None:
@@ -76,6 +93,7 @@ class Reading(NamedTuple):
 def name_entities(example: Example, readings: list[Reading]) -> dict[str, Entity]:
     """Entities with their names and classes. `readings` have wordings whose implications hold unconditionally."""
     typed = {key: example.names.get(key, key) for key in example.entities}
+    typed |= {t.subject: v.text for t, v, w in readings if w.states == "name" and t.subject.startswith("[")}
     has_concepts = any("concept" in (wording.subject, wording.object) for *_, wording in readings)
     has_concepts |= any(map(names.is_snake_case_term, typed.values()))
     has_concepts |= any(t.subject.islower() and names.likely_class(t.subject) in _KINDS for t, _, _ in readings)
@@ -93,6 +111,9 @@ def name_entities(example: Example, readings: list[Reading]) -> dict[str, Entity
             entity.name, entity.qualifier, entity.is_exact = typed[entity.key], "", True
     note_namesakes(entities, example)
     _classify(entities, example.types, readings)
+    for entity in entities.values():
+        if entity.is_person and not entity.is_exact:
+            entity.name = names.with_capitals(entity.name)
     return entities
 
 
@@ -108,11 +129,15 @@ def note_namesakes(entities: dict[str, Entity], example: Example) -> None:
 def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: list[Reading]) -> None:
     votes: dict[str, Counter[str]] = defaultdict(Counter)
 
+    hints: dict[str, dict[str, list[Wording]]] = defaultdict(lambda: defaultdict(list))
+
     def vote(key: str, name: str | None, weight: int) -> None:
         for each in nouns.lineage(name):
             votes[key][each] = max(votes[key][each], weight)
 
     for (subject, _, object_), value, wording in readings:
+        if wording.hint:
+            hints[subject][wording.hint].append(wording)
         if wording.quantifier and entities[subject].name.islower():
             vote(subject, "kind", _BY_TYPE)
         vote(subject, wording.subject, _BY_TYPE if wording.states or wording.is_type else _AS_SUBJECT)
@@ -121,11 +146,17 @@ def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: l
             vote(subject, nouns.class_of(value.text) or ("place" if nouns.says_ended(value.text) else None), _BY_TYPE)
     for key, entity in entities.items():
         vote(key, nouns.class_of(types.get(key, "") or entity.qualifier), _BY_TYPE)
-        by_name = names.likely_class(entity.name) or ("thing" if entity.is_kind else None)
+        by_name = names.likely_class(entity.name if entity.is_kind else names.with_capitals(entity.name)) or (
+            "thing" if entity.is_kind else None
+        )
         if by_name not in ("country", "person") and votes[key].keys() - {"thing", *nouns.lineage(by_name)}:
             by_name = by_name and "thing"  # "Paris, Texas" may be a film.
         vote(key, by_name, _AS_SUBJECT if by_name == "country" else _BY_NAME)
         own = votes[key]
+        for name, wordings in hints[key].items() if not own else ():
+            # Two predicates must agree, or one that has a single value elsewhere must have several.
+            if len(set(wordings)) > 1 or (wordings[0].single and len(wordings) >= _MANY_HINTS):
+                vote(key, name, _BY_NAME)
         if own["person"] > own["thing"] + 1 or (own["person"] and not own["thing"]):
             entity.classes = frozenset(["person"])
         elif own["thing"] > own["person"] + 1 or (own["thing"] and not own["person"]):
@@ -140,9 +171,14 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
     genders: dict[Entity, set[str]] = defaultdict(set)
     family_names: dict[Entity, str] = {}
     types: dict[Entity, list[str]] = defaultdict(list)
+    roles: dict[Entity, list[str]] = defaultdict(list)
+    for entity in entities.values():
+        entity.ended = _has_ended_by_name(entity)
     for triple, value, wording in readings:
         subject = entities[triple.subject]
+        roles[subject] += wording.roles
         is_long_dead = wording.event == "birth" and 0 != value.year < _EARLIEST_LIVING_BIRTH and subject.is_person
+        is_long_dead |= subject.is_person and wording.is_tie_to_country and value.text in tagged("names")["bygone"]
         subject.ended |= (wording.ends and not value.is_future) or is_long_dead
         if value.periods or value.items:
             continue  # It may not hold now.
@@ -160,18 +196,37 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
     for entity, own in types.items():
         lasting = [each for each in own if not nouns.says_ended(each)]
         entity.ended |= len(lasting) < len(own) and not any(map(nouns.is_settlement, lasting))
-        entity.noun = _own_noun(own, bearers, is_person=entity.is_person)
+        entity.noun = _own_noun(own, bearers, roles[entity], is_person=entity.is_person)
+    heads = Counter(names.head_noun(entity.name) for entity in entities.values())
+    for entity in entities.values():
+        noun = names.head_noun(entity.name)
+        if (
+            noun
+            and heads[noun] == 1
+            and (not bearers[noun] or entity.noun == noun)
+            and entity.classes & {"place", "school"}
+        ):
+            entity.noun = noun
     _note_short_names(entities, family_names)
 
 
-def _own_noun(types: list[str], bearers: Counter[str], *, is_person: bool) -> str | None:
-    """The commonest head of an entity's types that is no other entity's. `bearers` counts each head's entities."""
+def _has_ended_by_name(entity: Entity) -> bool:
+    """Whether it is a state that is no more, or a contest of a past year."""
+    if "event" in entity.classes and names.is_contest(entity.name):
+        years = [int(year) for year in _YEAR_IN_NAME.findall(entity.name)]
+        return bool(years) and max(years) < LAST_PAST_YEAR - 1
+    return "place" in entity.classes and entity.name in tagged("names")["bygone"] | tagged("names")["former"]
+
+
+def _own_noun(types: list[str], bearers: Counter[str], roles: list[str], *, is_person: bool) -> str | None:
+    """The head of an entity's types that best suits its facts, and is no other's. `bearers` counts each head's."""
     by_head: dict[str, list[str]] = defaultdict(list)
     for each in types:
         noun = nouns.head(each.lower())
         if bearers[noun] == 1 and (nouns.is_countable(noun) or (nouns.class_of(noun) and not nouns.is_mass(noun))):
             by_head[noun].append(each)
-    best = min(by_head, key=lambda noun: (-len(by_head[noun]), len(by_head[noun][0])), default=None)
+    suited = [noun for noun, _ in Counter(roles).most_common() if noun in by_head]
+    best = min(suited[:1] or by_head, key=lambda noun: (-len(by_head[noun]), len(by_head[noun][0])), default=None)
     if best and is_person and len(by_head[best]) == 1:
         return nouns.as_common_noun(by_head[best][0])  # A disc jockey is no jockey.
     return best

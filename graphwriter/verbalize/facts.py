@@ -1,13 +1,14 @@
 """From an example's triples to facts: each a subject, a wording and its values."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.typed import Period, Series
 from graphwriter.english import nouns, verbs
 from graphwriter.verbalize.entities import Entity, Reading, name_entities, note_implications, note_namesakes
+from graphwriter.verbalize.rows import as_columns, note_rows, note_text, notes_on_amounts
 from graphwriter.verbalize.sources import Sources, value_of
 from graphwriter.verbalize.values import Value, typed_value
 from graphwriter.verbalize.wording import Template, Wording, parse_template
@@ -29,6 +30,7 @@ class Fact:
         subjects: Several only where each has just this fact.
         objects: The entity of each of `values`.
         several: Whether the graph has more than one such value, in this clause or not.
+        note: What is said of its one value, which is an amount, in brackets after it.
     """
 
     subjects: list[Entity]
@@ -37,6 +39,7 @@ class Fact:
     objects: list[Entity]
     triples: list[Triple]
     several: bool = False
+    note: str = ""
 
     @property
     def subject(self) -> Entity:
@@ -49,7 +52,7 @@ class Fact:
     @property
     def named(self) -> list[Entity]:
         """Its objects that are no dates, amounts or flags."""
-        return [each for each, value in zip(self.objects, self.values, strict=True) if value.is_name]
+        return [each for each, value in zip(self.objects, self.values, strict=True) if value.is_name or each.is_row]
 
     @property
     def is_opening(self) -> bool:
@@ -66,6 +69,8 @@ class Fact:
     def is_past(self) -> bool:
         if self.tense:
             return self.tense == "past" or (self.tense == "perfect" and self.subject.ended)
+        if self.wording.is_tie_to_country and self.objects[0].ended:
+            return True
         # A state that is no more still "is a former state".
         is_timeless = self.wording.is_type and any(nouns.says_former(value.text) for value in self.values)
         return self.subject.ended and self.wording.time != "permanent" and not is_timeless
@@ -123,9 +128,9 @@ def read_graph(example: Example, sources: Sources) -> tuple[dict[str, Entity], l
         return readings
 
     entities = name_entities(example, suited(options, None) + suited(known, None))
-    readings = suited(options, entities)
-    note_implications(entities, readings + suited(known, entities))
-    return entities, readings
+    note_implications(entities, suited(options, entities) + suited(known, entities))
+    note_rows(entities, suited(options, entities))
+    return entities, as_columns(entities, suited(options, entities))
 
 
 def most_telling(readings: list[Reading], count: int) -> list[Reading]:
@@ -141,13 +146,14 @@ def most_telling(readings: list[Reading], count: int) -> list[Reading]:
     return [readings[index] for index in sorted(sorted(range(len(readings)), key=costs.__getitem__)[:count])]
 
 
-def _clause_key(reading: Reading) -> tuple:
+def _clause_key(reading: Reading, entities: dict[str, Entity]) -> tuple:
     """Readings with one key share a clause."""
     triple, value, wording = reading
     template = wording.templates(value, several=False)[0]
     # "Eats only A" and "eats only B" do not make "eats only A and B".
     apart = triple.object if value.items or wording.quantifier == "only" else None
-    return triple.subject, template, wording.event, wording.negative, wording.quantifier, value.tense, apart
+    is_over = wording.is_tie_to_country and entities[triple.object].ended and not entities[triple.subject].ended
+    return triple.subject, template, wording.event, wording.negative, wording.quantifier, is_over, value.tense, apart
 
 
 def _most_specific(by_value: dict[str, list[Reading]]) -> list[list[Reading]]:
@@ -162,6 +168,37 @@ def _most_specific(by_value: dict[str, list[Reading]]) -> list[list[Reading]]:
     return [kept[text] for text in sorted(kept, key=lambda text: heads.index(nouns.head(text)))]
 
 
+def _with_modifiers_as_types(readings: list[Reading]) -> list[Reading]:
+    """ "black-and-white" of a "film" becomes the type "black-and-white film", which can merge with the others."""
+    kinds: dict[str, list[Reading]] = defaultdict(list)
+    for reading in readings:
+        if reading.wording.is_type and not (reading.value.periods or reading.value.typed):
+            kinds[reading.triple.subject].append(reading)
+    changed = []
+    for triple, value, wording in readings:
+        hosts = kinds[triple.subject] if wording.modifier and value.is_name and not value.periods else []
+        # The noun must be of the class that the wording is for.
+        classes = {*wording.if_subject, wording.subject}
+        host = next(
+            (each for each in hosts if classes.intersection(nouns.lineage(nouns.class_of(each.value.text)))), None
+        )
+        if host:
+            words = wording.modifier.replace("{o}", nouns.as_common_noun(value.text).removesuffix(f" {wording.drops}"))
+            noun = nouns.head(host.value.text).lower()
+            value, wording = value._replace(text=f"{words.removesuffix(f' {noun}')} {noun}", is_made=True), host.wording
+        changed.append(Reading(triple, value, wording))
+    return changed
+
+
+def _name_of(reading: Reading) -> str:
+    return reading.value.text if reading.value.is_made else reading.triple.object
+
+
+def _list_place(kind: str) -> tuple[bool, str]:
+    """Kinds with one noun stand together, and those with an "or" of their own last."""
+    return " or " in kind, nouns.head(kind)
+
+
 def _first_date(period: Period) -> tuple[int, ...]:
     date = period.start or period.end
     return (date.year, date.month, date.day) if date else ()
@@ -169,11 +206,16 @@ def _first_date(period: Period) -> tuple[int, ...]:
 
 def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[Reading], longest: int) -> list[Fact]:
     """Facts for the readings in `said`, in lists of up to `longest` values. `every` has the omitted ones too."""
-    held = {(_clause_key(each)[:-2], each.triple.object) for each in every if each.value.tense != "past"}
+    notes = notes_on_amounts(entities, said)
+    noted = {reading.triple for own in notes.values() for reading in own}
+    held = {(_clause_key(each, entities)[:-2], each.triple.object) for each in _with_modifiers_as_types(every) if each.value.tense != "past"}
     counts = Counter(key for key, _ in held)
     groups: dict[tuple, dict[str, list[Reading]]] = {}
-    for reading in said:
-        groups.setdefault(_clause_key(reading), {}).setdefault(reading.triple.object, []).append(reading)
+    for reading in _with_modifiers_as_types(said):
+        if reading.triple not in noted:
+            key = _clause_key(reading, entities)
+            key = (*key[:-1], reading.triple) if reading.triple in notes else key
+            groups.setdefault(key, {}).setdefault(_name_of(reading), []).append(reading)
     facts = []
     for key, by_value in groups.items():
         triple, value, wording = next(iter(by_value.values()))[0]
@@ -182,6 +224,8 @@ def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[R
         members = _most_specific(by_value) if can_nest else list(by_value.values())
         several = counts[key[:-2]] > len(by_value) - len(members) + 1
         several |= isinstance(value.typed, Series) and "name" in value.kinds
+        if entities[triple.subject].is_kind and not can_nest:
+            members.sort(key=lambda alike: _list_place(entities[alike[0].triple.object].name))
         if value.periods:
             # It is said on its own, with its dates.
             wording, several = replace(wording, after={}, event=None, states=None), False
@@ -192,6 +236,9 @@ def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[R
             share = members[len(members) * part // parts : len(members) * (part + 1) // parts]
             values = [alike[0].value for alike in share]
             triples = [reading.triple for alike in share for reading in alike]
-            objects = [entities[alike[0].triple.object] for alike in share]
-            facts.append(replace(blank, values=values, objects=objects, triples=triples))
+            objects = [entities.get(key) or Entity(key, key) for key in (_name_of(alike[0]) for alike in share)]
+            own = notes.get(triples[0], [])
+            note = "; ".join(map(note_text, own))
+            triples += [each.triple for each in own]
+            facts.append(replace(blank, values=values, objects=objects, triples=triples, note=note))
     return facts

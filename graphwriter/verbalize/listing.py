@@ -10,7 +10,7 @@ from graphwriter.data.example import Example
 from graphwriter.verbalize.candidates import Proposer
 from graphwriter.verbalize.entities import Entity, Reading
 from graphwriter.verbalize.facts import gather_facts, read_graph
-from graphwriter.verbalize.grammar import Style
+from graphwriter.verbalize.phrasing import Style
 from graphwriter.verbalize.planning import plan
 from graphwriter.verbalize.sources import Sources, label_key
 from graphwriter.verbalize.wording import Entry, Wording

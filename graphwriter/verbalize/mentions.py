@@ -30,12 +30,14 @@ class Mentions:
             return syntax.namesake(
                 entity.name, entity.rank, is_new=is_first, follows_first=follows_first, article=article
             )
+        if entity.is_row:
+            return dates.in_format(entity.name, self.date_format)
         if entity.qualifier and (is_first or entity.is_homonym):
             described = syntax.qualified(entity.name, entity.qualifier)
             return described if article else f"{entity.name} ({entity.qualifier})"
         if entity.short_name and not is_first:
             return entity.short_name
-        if entity.is_person or entity.is_exact or not article:
+        if entity.is_person or entity.is_exact or entity.is_firm or not article:
             return entity.name
         takes_the = names.takes_the(entity.name, is_title="work" in entity.classes)
         takes_the |= "team" in entity.classes and names.is_plural_team(entity.name)
@@ -50,7 +52,7 @@ class Mentions:
     def filled(self, fact: Fact, template: Template) -> str:
         """The template's words with the fact's values in its slot."""
         if not fact.tense:
-            return self._listed(fact, template)
+            return self._listed(fact, template) + f" ({fact.note})" * bool(fact.note)
         is_perfect = template.kind != "verb" or not verbs.is_modal(template.before)
         is_perfect &= fact.tense == "perfect" and not fact.is_past and not template.is_past
         parts = []
@@ -58,7 +60,8 @@ class Mentions:
             when = syntax.join_list([self._period(period, goes_on=is_perfect) for period in value.periods])
             parts.append(f"{self._listed(replace(fact, values=[value], objects=[entity]), template)} {when}")
             template = template._replace(before=syntax.repeated_words(template.before, is_name=value.is_name))
-        return syntax.join_clauses(parts, is_heavy=len(parts) > 2, negative=fact.wording.negative)
+        joined = syntax.join_clauses(parts, is_heavy=len(parts) > 2, negative=fact.wording.negative)
+        return joined + f" ({fact.note})" * bool(fact.note)
 
     def _period(self, period: Period, *, goes_on: bool) -> str:
         start, end = (self._date(date) if date else "" for date in (period.start, period.end))
@@ -80,7 +83,7 @@ class Mentions:
             kinds = [[nouns.as_common_noun(each.text) for each in value.items or [value]] for value in fact.values]
             items, after = syntax.restricted(kinds, fact.wording.quantifier, after)
             return before + syntax.join_list(items, negative=fact.wording.negative) + after
-        article = slot == "o" and syntax.allows_article(before, after)
+        article = slot == "o" and before != ", " and syntax.allows_article(before, after)
         if len(fact.objects) > 1:
             # A list has its names in full.
             self.introduced -= {each for each in fact.objects if each.is_person}
@@ -94,6 +97,13 @@ class Mentions:
         if article and template.kind != "clause" and wording.source in ("table", "label") and not is_quoted:
             in_general = fact.subject.is_kind and not verbs.is_possession(before)
             items = [_as_kind(*pair, in_general=in_general) for pair in zip(items, fact.objects, strict=True)]
+        if (
+            article
+            and wording.object == "term"
+            and wording.topic in ("career", "life", "death")
+            and template.kind == "verb"
+        ):
+            items = list(map(nouns.as_term, items))
         if slot == "when:o":
             items = syntax.with_prepositions(items, ["day" in value.kinds for value in fact.values])
         elif slot == "a:o":
@@ -107,6 +117,11 @@ class Mentions:
 
     def _value(self, fact: Fact, value: Value, entity: Entity, article: bool) -> str:
         wording, text = fact.wording, value.text
+        if opening := next((each for each in wording.opening if text.startswith(each)), None):
+            text = text.removeprefix(opening)
+            entity = Entity(text, text, classes=entity.classes)
+        if text.lower() in wording.words:
+            return wording.words[text.lower()]
         if isinstance(value.typed, Date):
             return self._date(value.typed)
         if isinstance(value.typed, Quantity):
@@ -126,13 +141,19 @@ class Mentions:
             )
         if value.typed:
             return text
+        if entity.is_row and wording.if_object:
+            return self.name(entity)
         if "day" in value.kinds:
             return dates.in_format(text, self.date_format)
         if "amount" in value.kinds:
             text = whole_mention(text).text
             return amounts.group_digits(text) if wording.grouped else text
+        if "name" in value.kinds and (parts := names.run_together(text)):
+            return syntax.join_list(parts)
         if "name" not in value.kinds or (entity.is_exact and not entity.namesakes):
             return text
+        if wording.quoted and any(map(str.islower, text.split(" "))):
+            return f'"{text}"'
         if wording.topic in ("name", "record"):
             # It is quoted as a string, and is no mention of whatever bears it.
             return text if wording.topic == "record" and text.count("_") == 1 else names.without_underscores(text)

@@ -8,7 +8,8 @@ from graphwriter.verbalize.description import Sentence
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
 
-_LARGEST_PASSAGE = 8
+# In facts. A passage is larger where it has a single subject, as each one opens with a name.
+_LARGEST_PASSAGE, _LARGEST_OF_ONE_SUBJECT = 8, 11
 _SHORTEST_PARAGRAPH, _LONGEST_UNBROKEN_TEXT = 3, 6
 
 
@@ -69,16 +70,31 @@ def _in_order(facts: list[Fact]) -> list[Fact]:
             fact.wording.order,
             not fact.is_opening,
             fact.tense != "past",
+            fact.several and fact.wording.ends,
             sum(" " not in key for key in fact.wording.after),
         ),
     )
-    tacit = [fact for fact in ordered if fact.wording.states == "person"]
-    witness = next((f for f in ordered if f not in tacit and (f.wording.subject == "person" or f.wording.states)), None)
-    if tacit and witness:
-        # Whoever was born somewhere need not be called a person as well.
+    # Whoever was born somewhere need not be called a person, and "Ann Roe" shows both of her names.
+    tacit = [fact for fact in ordered if _is_in_name(fact)]
+    others = [fact for fact in ordered if fact not in tacit]
+    if any(
+        fact.wording.states != "person" and (fact.wording.subject == "person" or fact.wording.states) for fact in others
+    ):
+        tacit += [fact for fact in others if fact.wording.states == "person"]
+    if tacit and (witness := next((fact for fact in ordered if fact not in tacit), None)):
         witness.triples += [triple for fact in tacit for triple in fact.triples]
         return [fact for fact in ordered if fact not in tacit]
     return ordered
+
+
+def _is_in_name(fact: Fact) -> bool:
+    """Whether it gives the given names that open its subject's name, or the family name that ends it."""
+    name, own = fact.subject.name, " ".join(value.text for value in fact.values)
+    if fact.wording.states == "given name":
+        return sorted(name.split(" ")[:-1][: own.count(" ") + 1]) == sorted(own.split(" "))
+    return (fact.wording.states == "family name" and name.endswith(f" {own}")) or (
+        fact.wording.states == "name" and name == own
+    )
 
 
 def _with_shared_values(facts: list[Fact]) -> list[Fact]:
@@ -156,7 +172,7 @@ def _cut(tree: list[Entity], by_subject: dict[Entity, list[Fact]]) -> list[dict[
         left.discard(subject)
         start = 0
         while remaining := len(facts) - start:
-            even = start + -(-remaining // -(-remaining // _LARGEST_PASSAGE))
+            even = start + -(-remaining // -(-remaining // _LARGEST_OF_ONE_SUBJECT))
             ends = [end for end in (even, even + 1, even - 1) if start < end <= len(facts)]
             end = next(
                 (e for e in ends if e == len(facts) or facts[e].wording.order != facts[e - 1].wording.order), even

@@ -1,6 +1,6 @@
 """When a pronoun, or a noun such as "the actor", can stand for a subject without being read as another entity."""
 
-from graphwriter.english import names, syntax
+from graphwriter.english import names, nouns, syntax
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
 
@@ -25,12 +25,15 @@ class Focus:
     def lose(self) -> None:
         self.subject = None
 
-    def begin(self, subject: Entity, stand_in: str | None) -> None:
+    def begin(self, subject: Entity, stand_in: str | None) -> bool:
+        """Returns whether the sentence opens as the one before did."""
         self._openings = [*self._openings, stand_in] if subject is self.subject else [stand_in]
         self.subject, self._others, self._clouded = subject, [], set()
+        return self._openings[-2:] == [stand_in, stand_in]
 
     def note(self, fact: Fact, noun_form: str | None = None) -> None:
         is_no_rival = fact.wording.object == "term" or fact.wording.topic in ("name", "record")
+        is_no_rival |= fact.wording.drops == "language"
         is_no_rival |= fact.subject.is_person and fact.wording.object == "thing"
         others = [] if is_no_rival else [each for each in fact.named if each is not self.subject]
         self._others += others
@@ -50,7 +53,7 @@ class Focus:
         if subject.is_person:
             has_rival = any(_may_be_person(each, None) for each in self._others)
         else:
-            own = subject.classes - {"thing"}
+            own = {nouns.class_of(subject.noun or "")} & subject.classes or subject.classes - {"thing"}
             has_rival = any(
                 not each.is_person and (len(each.classes) < 2 or own & each.classes) for each in self._others
             )

@@ -7,18 +7,18 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from graphwriter.data.example import NEGATION
-from graphwriter.english import frames, labels, syntax, verbs
+from graphwriter.english import frames, labels, nouns, syntax, verbs
 from graphwriter.english.wordlists import BITS, TRUTH_VALUES
 from graphwriter.errors import ModelError
 from graphwriter.verbalize.values import KINDS, Value, read_value
 from graphwriter.verbalize.wording import Entry, Wording, parse_wording
 
 # Where two files have a label, the earlier is tried first.
-TABLE_FILES = ("common", "business", "wikidata", "dbpedia", "schema", "biolink")
+TABLE_FILES = ("columns", "common", "business", "wikidata", "dbpedia", "schema", "biolink")
 # What precedes the label in an IRI, a path such as /people/person/spouse, or biolink:treats.
 _NAMESPACE = re.compile(r"(?:<?\w+://|/)\S*[/#](?=[^\W\d])|[A-Za-z][\w-]*:(?=[^\W\d]\S*$)")
 # What a negated wording keeps. It loses all that it implies, and every way to be joined.
-_KEPT_IF_NEGATED = ("value", "equals", "ending", "if_subject", "if_object", "topic", "grouped", "drops", "quantifier")
+_KEPT_IF_NEGATED = "value equals words opening ending if_subject if_object topic grouped drops quantifier".split()
 _NEUTRAL_LAST_RESORT = "{s} — {label}: {o}"
 
 Index = Mapping[str, Sequence[Wording] | None]
@@ -27,7 +27,14 @@ Index = Mapping[str, Sequence[Wording] | None]
 
 @lru_cache(maxsize=1 << 14)
 def label_key(predicate: str) -> str:
-    return " ".join(labels.predicate_words(predicate)).lower().replace(", or ", " or ").replace("(s)", "")
+    return (
+        " ".join(labels.predicate_words(predicate))
+        .lower()
+        .replace(", or ", " or ")
+        .replace("(s)", "")
+        .replace("( ", "(")
+        .replace(" )", ")")
+    )
 
 
 def bare_label(predicate: str) -> str:
@@ -68,9 +75,15 @@ def table_entries() -> dict[str, list[Entry]]:
 def _from_table(predicate: str) -> tuple[Wording, ...]:
     """The label's entries, then those of labels that say the same: `hasCapital` says `capital`."""
     key, table = label_key(bare_label(predicate)), table_entries()
-    found = [_parsed(json.dumps(entry), "table") for entry in table.get(key, ())]
+
+    def entries(label: str) -> list[Wording]:
+        noun = json.dumps(nouns.singular(label))[1:-1]
+        return [_parsed(json.dumps(entry).replace("{label}", noun), "table") for entry in table.get(label, ())]
+
+    full = " ".join(frames.spelt_out(key.split(" ")))
+    found = entries(key) + entries(full) * (full != key)
     for other, is_noun in frames.equivalent_labels(key):
-        wordings = [_parsed(json.dumps(entry), "table") for entry in table.get(other, ())]
+        wordings = entries(other)
         # "is reported to" is not "reported to", and the value of "candidates" may hold several.
         wordings = [each for each in wordings if not (key.endswith(f"{other}s") and each.say[0].kind == "noun")]
         found += [each for each in wordings if is_noun or frames.is_state(each.say[0].before)]
@@ -116,8 +129,20 @@ def _negated(wording: Wording) -> Wording | None:
     return _parsed(json.dumps(entry), wording.source)
 
 
+def as_column(predicate: str, wording: Wording) -> Wording:
+    """The label as a plain noun, where it is one, for a subject that only numbers or dates a row."""
+    noun = frames.column_noun(plain_label(predicate))
+    is_free = wording.source in ("table", "label") and not (wording.negative or wording.is_type)
+    entry = {"say": f"the {noun}", "value": "any", "single": True, "topic": wording.topic}
+    return _parsed(json.dumps(entry), "label") if noun and is_free else wording
+
+
+def plain_label(predicate: str) -> str:
+    return " ".join(frames.label_words(bare_label(predicate)))
+
+
 def _last_resort(predicate: str, *, is_english: bool, is_null: bool) -> Wording:
-    label = " ".join(frames.label_words(bare_label(predicate))) if is_english else bare_label(predicate)
+    label = plain_label(predicate) if is_english else bare_label(predicate)
     template = syntax.LAST_RESORT if is_english else _NEUTRAL_LAST_RESORT
     template = template.replace("{o}", '"{o}"') if is_null else template
     say = template.replace("{label}", label.replace("{", "(").replace("}", ")"))

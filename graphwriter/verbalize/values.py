@@ -27,6 +27,7 @@ class Value(NamedTuple):
     kinds: Those of `KINDS` that it may be, in their order. "1500" may be a year or a count. A null has none.
     year: The latest that it may mean, or 0.
     periods: When it is the subject's value.
+    is_made: Whether its text was put together from two values, and so is no entity's key.
     """
 
     text: str
@@ -34,6 +35,7 @@ class Value(NamedTuple):
     year: int = 0
     typed: TypedValue | None = None
     periods: tuple[Period, ...] = ()
+    is_made: bool = False
 
     @property
     def is_name(self) -> bool:

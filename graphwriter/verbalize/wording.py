@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -71,6 +71,7 @@ class Wording:
     after: Mapping[str, Template]
     value: str = "name"
     equals: Collection[str] = ()
+    opening: Collection[str] = ()
     ending: Collection[str] = ()
     if_subject: Collection[str] = ()
     if_object: Collection[str] = ()
@@ -86,8 +87,13 @@ class Wording:
     negative: bool = False
     joint: bool = False
     grouped: bool = False
+    quoted: bool = False
     drops: str = ""
     quantifier: str = ""
+    hint: str | None = None
+    roles: Collection[str] = ()
+    modifier: str = ""
+    words: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def order(self) -> float:
@@ -100,12 +106,19 @@ class Wording:
         return self.say[0].slot == "a:o" and self.topic == "identity" and not self.negative
 
     @property
+    def is_tie_to_country(self) -> bool:
+        """Whether it says that its subject belongs to a country, and so holds only while that country lasts."""
+        return self.object == "country" and self.topic in ("origin", "place") and self.event != "origin"
+
+    @property
     def needs_class(self) -> bool:
         return bool(self.if_subject or self.if_object)
 
     def fits(self, value: Value) -> bool:
         if self.equals:
             return value.text.lower() in self.equals and not value.unit
+        if self.opening and not value.text.startswith(tuple(self.opening)):
+            return False
         if self.ending and not value.text.endswith(tuple(self.ending)):
             return False
         is_planned = value.tense == "present" or (value.is_future and self.value in ("day", "year", "date"))
@@ -139,16 +152,17 @@ _CHOICES: dict[str, Collection[str]] = {
     "value": KINDS,
     "time": ("current", "permanent", "ever"),
     "topic": TOPICS,
-    "states": ("person", "male", "female", "family name"),
+    "states": ("person", "male", "female", "name", "given name", "family name"),
     "object": (*CLASSES, "term"),
-    **dict.fromkeys(("subject", "if_subject", "if_object"), CLASSES),
+    **dict.fromkeys(("subject", "if_subject", "if_object", "hint"), CLASSES),
 }
-_LISTS = ("for", "say", "many", "equals", "ending", "if_subject", "if_object")
+_LISTS = ("for", "say", "many", "equals", "opening", "ending", "if_subject", "if_object", "roles")
 _TYPES: dict[str, Any] = {
-    **dict.fromkeys((*_CHOICES, "event", "drops", "quantifier", *_LISTS), str),
-    **dict.fromkeys(("ends", "single", "negative", "joint", "grouped"), bool),
+    **dict.fromkeys((*_CHOICES, "event", "drops", "quantifier", "modifier", *_LISTS), str),
+    **dict.fromkeys(("ends", "single", "negative", "joint", "grouped", "quoted"), bool),
     "position": int | float,
     "after": dict,
+    "words": dict,
 }
 
 
@@ -168,7 +182,8 @@ def parse_wording(entry: Entry, source: str, *, is_english: bool = True) -> Word
     after = {event: _around_value("verb", str(text)) for event, text in fields.pop("after", {}).items()}
     if not all(phrase.slot for phrase in after.values()):
         raise ValueError("each phrase of `after` needs {o}")
-    fields["equals"] = [value.lower() for value in fields.get("equals", ())]
+    fields["words"] = {value.lower(): str(word) for value, word in fields.get("words", {}).items()}
+    fields["equals"] = [value.lower() for value in fields.get("equals", fields["words"])]
     fields.setdefault("grouped", fields.get("value") in ("count", "amount"))
     fields.setdefault("negative", is_english and verbs.is_negative(say[0].before))
     if is_english and source != "table" and verbs.is_ending(say[0].before):

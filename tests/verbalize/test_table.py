@@ -3,7 +3,7 @@ import re
 
 from graphwriter.data.example import Example
 from graphwriter.verbalize.describe import proposers
-from graphwriter.verbalize.grammar import Style
+from graphwriter.verbalize.phrasing import Style
 from graphwriter.verbalize.sources import Sources, label_key, table_entries
 from graphwriter.verbalize.wording import parse_wording
 

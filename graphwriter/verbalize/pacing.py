@@ -1,0 +1,70 @@
+"""Where the sentences of a long text end, so that each keeps to a theme and none is a stub."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from graphwriter.verbalize.facts import Fact
+from graphwriter.verbalize.wording import TOPICS, Template
+
+MOST_CLAUSES = 3
+# A list of more values has a sentence to itself.
+LONG_LIST = 5
+# The topics that open a new theme.
+_THEMES = ("identity", "creator", "education", "measure", "honour", "life", "death", "legacy", "record")
+# In words.
+_STUB, _FULL_SENTENCE = 6, 22
+
+
+class Clause(NamedTuple):
+    """can_be_fronted: Whether it can go before its subject: "Born in Oslo, Roe attended"."""
+
+    fact: Fact
+    template: Template
+    can_be_fronted: bool
+
+    @property
+    def words(self) -> float:
+        own = f"{self.template.before} {self.template.after} {self.fact.note}".split()
+        return len(own) + sum(value.text.count(" ") + 1.5 for value in self.fact.values)
+
+
+def theme(fact: Fact) -> int:
+    return sum(TOPICS.index(topic) / len(TOPICS) <= fact.wording.order for topic in _THEMES)
+
+
+def leads_to(fronted: Fact, main: Fact, template: Template) -> bool:
+    """Whether a fronted fact suits the main clause. Any but a birth or an origin would read as its cause."""
+    is_related = fronted.wording.topic in ("birth", "origin") or theme(fronted) == theme(main)
+    return is_related and template.kind == "verb" and not (main.wording.negative or fronted.wording.ends)
+
+
+def _cost(clauses: Sequence[Clause], has_pronoun: bool) -> float:
+    """How badly these clauses read as one sentence."""
+    is_fronted = len(clauses) > 1 and clauses[0].can_be_fronted and leads_to(clauses[0].fact, *clauses[1][:2])
+    main, words = clauses[is_fronted:], sum(each.words for each in clauses)
+    kinds, facts = [each.template.kind for each in main], [each.fact for each in main]
+    if len(main) > 1 and (
+        len(main) > MOST_CLAUSES
+        or any(kind != "verb" for kind in kinds)
+        and kinds not in (["verb", "noun"], ["noun", "noun"])
+        or any(len(fact.values) > LONG_LIST or fact.wording.topic == "death" for fact in facts)
+        or len({(fact.wording.topic == "record", fact.wording.ends) for fact in facts}) > 1
+    ):
+        return float("inf")
+    lists = sum(len(fact.values) > 1 for fact in facts)
+    # A name, unlike a pronoun, grows tiresome as each sentence's first word.
+    cost = 1.0 if has_pronoun else 1.5 if is_fronted else 1.8
+    cost += 0.6 * (sum(each.words for each in main) < _STUB) + 0.12 * max(0, words - _FULL_SENTENCE)
+    cost += 0.5 * sum(theme(one) != theme(other) for one, other in pairwise(facts)) + 0.6 * max(0, lists - 1)
+    is_laden = facts[0].is_opening and len(main) > 1 and len(facts[0].values) + 2 * len(main) > 2 * MOST_CLAUSES + 1
+    return cost + 0.3 * (len(main) == MOST_CLAUSES) + (is_laden and facts[0].subject.is_person)
+
+
+def first_sentence(clauses: Sequence[Clause], *, has_pronoun: bool) -> list[Fact]:
+    """The facts of the first sentence, where all of these clauses are divided in the way that reads best."""
+    best = {len(clauses): (0.0, 0)}
+    for start in reversed(range(len(clauses))):
+        ends = range(start + 1, min(start + MOST_CLAUSES + 1, len(clauses)) + 1)
+        best[start] = min((_cost(clauses[start:end], has_pronoun) + best[end][0], -end) for end in ends)
+    return [each.fact for each in clauses[: -best[0][1]]]
