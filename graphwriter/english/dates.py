@@ -16,7 +16,7 @@ _MONTH = rf"(?P<month>{'|'.join(f'{month[:3]}(?:{month[3:]})?' for month in MONT
 _DAY = r"(?P<day>[0-9][0-9]?)(?:st|nd|rd|th)?"
 WRITTEN_DATE = regex.compile(rf"(?:{_DAY} {_MONTH}|{_MONTH} {_DAY})(?:,? (?P<year>[0-9]{{4}}))?")
 _LOOSE_DATE = regex.compile(rf"({'|'.join(MONTHS)}) ?([0-9][0-9]?)(?: ?, ?([0-9]{{4}}))?", regex.IGNORECASE)
-SEASON = regex.compile(r"(?P<year>1[89][0-9]{2}|20[0-9]{2}) ?[-–/] ?(?:[0-9]{2}){1,2}")
+_SEASON = regex.compile(r"(1[89][0-9]{2}|20[0-9]{2}) ?[-–/] ?(?:([0-9]{4})|[0-9]{2})")
 _MIDNIGHT = regex.compile(r"^\+|[T ]00:00:00(?:\.0+)?(?:Z|\+00:00)?$")
 _MONTH_OF_YEAR = regex.compile(rf"{_MONTH},? (?P<year>[0-9]{{4}})")
 # "2011-12" may be a season, so it stays as typed.
@@ -68,6 +68,17 @@ def read_date(text: str) -> Date | None:
         if match := pattern.fullmatch(text):
             return Date(int(match["year"] or 0) or -int(match.groupdict().get("bc") or 0), is_day)
     return None
+
+
+def is_time(text: str) -> bool:
+    """Whether it is a date, a year or a season such as "1996-97"."""
+    return bool(read_date(text) or _SEASON.fullmatch(text))
+
+
+def last_year(time: str) -> int:
+    """0 if it gives none."""
+    season, date = _SEASON.fullmatch(time), read_date(time)
+    return int(season[2] or int(season[1]) + 1) if season else date.year if date else 0
 
 
 def spell_date(date: datetime.date, *, month_first: bool = False, ordinal: bool = False) -> str:

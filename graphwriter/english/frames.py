@@ -135,6 +135,12 @@ def _measure_frame(label: str, *, is_bare: bool) -> str | None:
     return f"{'had' if tail else 'has'} {phrase}{tail}"
 
 
+def is_relation(label: str) -> bool:
+    """Whether it is a verb that could relate two numbers, as "knows" could and "scored" could not."""
+    text, is_verb = read_label(tuple(label.split(" ")), "other")
+    return is_verb and (not is_past(text) or text.rpartition(" ")[2] in PREPOSITIONS)
+
+
 def column_noun(label: str) -> str | None:
     """The label, if it reads only as a noun."""
     text, is_verb = read_label(tuple(label.split(" ")), "other")

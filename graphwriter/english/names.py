@@ -14,12 +14,13 @@ _SNAKE_WORDS = regex.compile(r"[a-z]+(?:[-_][a-z]+)*")
 _BEFORE_PARTICIPLE = regex.compile(
     r"_(?=(?:caused|related|induced|associated|derived|mediated)_(?!(?:by|to|with|from)_))"
 )
-_SHARES = regex.compile(r"(?:([^\d%]+\)) (\d+(?:\.\d+)?%) ?){2,}")
+_SHARES = regex.compile(r"(?:(\p{Lu}[^\d%]+) (\d+(?:\.\d+)?%) ?){2,}")
 _QUALIFIED = regex.compile(r"(.*\S) \(([^()]+)\)")
 _PERSONAL = regex.compile(r"\S+ (?:\p{Lu}\. ?)*(?:O'|Ma?c)?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?(?:,? [JS]r\.)?")
 _FULL_NAME = regex.compile(
     r"(?P<first>\p{Lu}\S*) (?:(?P<middle>\p{Lu}\S*) ){0,2}?"
-    r"(?P<last>(?:(?:Van|von|De|Del|Di|Le|La|Du) )?(?:O'|Ma?c|D[ei]|L[ae])?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?)(?:,? [JS]r\.)?"
+    r"(?P<last>(?:(?:Van|von|De|Del|Di|Le|La|Du) )?(?:O'|Ma?c|D[ei]|L[ae])?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?)"
+    r"(?:,? [JS]r\.)?"
 )
 _NAMED_CLASSES = ("place", "building", "organisation", "school", "team", "event")
 _SUFFIXES = frozenset(["Jr.", "Sr.", "Jr", "Sr", "Esq."])
@@ -179,6 +180,11 @@ def run_together(cell: str) -> list[str]:
     )
 
 
+def runs_into_sentence(label: str) -> bool:
+    """Whether a label is a phrase, such as "no age restriction", that needs quotation marks after "is"."""
+    return sum(map(str.islower, label.split(" "))) > 1 and not nouns.is_adjective(label.partition(" ")[0])
+
+
 def is_row_number(name: str) -> bool:
     return name.isascii() and name.isdigit() and len(name) < 5
 
@@ -193,16 +199,19 @@ def head_noun(name: str) -> str | None:
     return word if " " in name and word in tagged("nouns")["polity"] | tagged("nouns")["school"] else None
 
 
-def with_capitals(name: str) -> str:
-    """A person's name that a table has put in lower case, such as "ann roe"."""
+def with_capitals(name: str, *, is_person: bool = False) -> str:
+    """A person's name that a table has put in lower case, such as "ann cox". "rosa canina" may be no person's."""
     match = regex.fullmatch(r"([a-z]+ (?:[a-z]\. |van |de )?([a-z]{2,}))( \(\d+\))?", name)
-    is_surname = match and (match[2].title() in tagged("names")["surname"] or not is_word(match[2]))
+    is_surname = match and (match[2].title() in tagged("names")["surname"] or (is_person and not is_word(match[2])))
     return name.title() if is_surname and given_name_gender(name.title()) else name
 
 
 def is_common_noun(name: str) -> bool:
     """Whether it is a noun in lower case, perhaps after a name: "dog", "Michelin star", "flag of Peru"."""
-    return _COMMON_NOUN.fullmatch(name) is not None and nouns.head(name).islower()
+    return (
+        _COMMON_NOUN.fullmatch(name.replace(", ", " ") if name in nouns.punctuated_terms() else name) is not None
+        and nouns.head(name).islower()
+    )
 
 
 def has_apposition(name: str) -> bool:

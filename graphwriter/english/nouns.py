@@ -136,6 +136,8 @@ def as_any_one(phrase: str, *, is_kind: bool = False) -> str:
     is_unique = phrase[0].isupper() and head(phrase) in tagged("nouns")["unit"] | {"people"}
     if is_unique or phrase in tagged("nouns")["organ"] or (phrase[0].islower() and not phrase.islower()):
         return f"the {phrase}"
+    if phrase in punctuated_terms():
+        return f"{indefinite_article(phrase)} {phrase}"
     is_either = is_kind and head(phrase) in tagged("countable")["either"] and not is_plural(phrase)
     return with_article(phrase) if is_either or is_countable(phrase) else phrase
 

@@ -74,7 +74,7 @@ def qualified(name: str, noun: str) -> str:
     return definite(f"{noun} of {name}" if is_area else f"{noun} {name}")
 
 
-def namesake(name: str, rank: int, *, is_new: bool, follows_first: bool, article: bool) -> str:
+def namesake(name: str, rank: int, is_new: bool, follows_first: bool, *, article: bool) -> str:
     """One of several entities of one name: "another Paris", "a third Paris", "the second Paris"."""
     ordinal = amounts.ordinal(rank, in_words=True)
     if not article:

@@ -178,6 +178,6 @@ def without_shared_verb(phrases: list[str]) -> list[str]:
         return [phrases[0], *(phrase.partition(" ")[2] for phrase in phrases[1:])]
     for index in range(len(phrases) - 1):
         pair = phrases[index : index + 2]
-        if not re.search(",| and ", pair[0]) and _share_verb(pair):
+        if not re.search(", | and ", pair[0]) and _share_verb(pair):
             return [*phrases[:index], " and ".join(without_shared_verb(pair)), *phrases[index + 2 :]]
     return phrases

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from graphwriter.data.example import Example, Triple
-from graphwriter.english import dates, names, nouns
+from graphwriter.english import names, nouns
 from graphwriter.english.wordlists import tagged
 from graphwriter.verbalize.values import LAST_PAST_YEAR, Value
 from graphwriter.verbalize.wording import Wording
@@ -93,10 +93,17 @@ class Reading(NamedTuple):
 def name_entities(example: Example, readings: list[Reading]) -> dict[str, Entity]:
     """Entities with their names and classes. `readings` have wordings whose implications hold unconditionally."""
     typed = {key: example.names.get(key, key) for key in example.entities}
+    # A placeholder such as "[TABLE]" takes the name that the graph gives it.
     typed |= {t.subject: v.text for t, v, w in readings if w.states == "name" and t.subject.startswith("[")}
     has_concepts = any("concept" in (wording.subject, wording.object) for *_, wording in readings)
     has_concepts |= any(map(names.is_snake_case_term, typed.values()))
-    has_concepts |= any(t.subject.islower() and names.likely_class(t.subject) in _KINDS for t, _, _ in readings)
+    has_concepts |= any(
+        names.likely_class(key) in _KINDS
+        for (s, _, o), _, _ in readings
+        if s.islower()
+        for key in (s, o)
+        if key.islower()
+    )
     entities = {
         key: Entity(key, *names.split_qualifier(names.without_underscores(name, is_concept=has_concepts)))
         for key, name in typed.items()
@@ -113,7 +120,7 @@ def name_entities(example: Example, readings: list[Reading]) -> dict[str, Entity
     _classify(entities, example.types, readings)
     for entity in entities.values():
         if entity.is_person and not entity.is_exact:
-            entity.name = names.with_capitals(entity.name)
+            entity.name = names.with_capitals(entity.name, is_person=True)
     return entities
 
 

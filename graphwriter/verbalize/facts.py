@@ -128,9 +128,9 @@ def read_graph(example: Example, sources: Sources) -> tuple[dict[str, Entity], l
         return readings
 
     entities = name_entities(example, suited(options, None) + suited(known, None))
-    note_implications(entities, suited(options, entities) + suited(known, entities))
-    note_rows(entities, suited(options, entities))
-    return entities, as_columns(entities, suited(options, entities))
+    readings = suited(options, entities)
+    note_implications(entities, readings + suited(known, entities))
+    return entities, as_columns(entities, suited(options, entities)) if note_rows(entities, readings) else readings
 
 
 def most_telling(readings: list[Reading], count: int) -> list[Reading]:
@@ -147,7 +147,7 @@ def most_telling(readings: list[Reading], count: int) -> list[Reading]:
 
 
 def _clause_key(reading: Reading, entities: dict[str, Entity]) -> tuple:
-    """Readings with one key share a clause."""
+    """Readings with one key share a clause. All but its last two parts make them values of one predicate."""
     triple, value, wording = reading
     template = wording.templates(value, several=False)[0]
     # "Eats only A" and "eats only B" do not make "eats only A and B".
@@ -179,10 +179,8 @@ def _with_modifiers_as_types(readings: list[Reading]) -> list[Reading]:
         hosts = kinds[triple.subject] if wording.modifier and value.is_name and not value.periods else []
         # The noun must be of the class that the wording is for.
         classes = {*wording.if_subject, wording.subject}
-        host = next(
-            (each for each in hosts if classes.intersection(nouns.lineage(nouns.class_of(each.value.text)))), None
-        )
-        if host:
+        hosts = [each for each in hosts if classes.intersection(nouns.lineage(nouns.class_of(each.value.text)))]
+        for host in hosts[:1]:
             words = wording.modifier.replace("{o}", nouns.as_common_noun(value.text).removesuffix(f" {wording.drops}"))
             noun = nouns.head(host.value.text).lower()
             value, wording = value._replace(text=f"{words.removesuffix(f' {noun}')} {noun}", is_made=True), host.wording
@@ -208,8 +206,8 @@ def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[R
     """Facts for the readings in `said`, in lists of up to `longest` values. `every` has the omitted ones too."""
     notes = notes_on_amounts(entities, said)
     noted = {reading.triple for own in notes.values() for reading in own}
-    held = {(_clause_key(each, entities)[:-2], each.triple.object) for each in _with_modifiers_as_types(every) if each.value.tense != "past"}
-    counts = Counter(key for key, _ in held)
+    held = [each for each in _with_modifiers_as_types(every) if each.value.tense != "past"]
+    counts = Counter(key for key, _ in {(_clause_key(each, entities)[:-2], _name_of(each)) for each in held})
     groups: dict[tuple, dict[str, list[Reading]]] = {}
     for reading in _with_modifiers_as_types(said):
         if reading.triple not in noted:

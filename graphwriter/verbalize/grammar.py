@@ -71,6 +71,7 @@ class Draft(Phrasing):
             self._genders[subject] = gender
         if len(facts) <= MOST_CLAUSES + 1:
             facts.sort(key=lambda fact: self._templates[fact].kind != "verb" or fact.wording.topic == "record")
+            facts.sort(key=lambda fact: fact.wording.topic == "legacy" and fact.wording.source == "table")
             # A clause on a value ends its sentence, so the fact with that value goes last.
             facts.sort(key=lambda fact: (fact.wording.ends, fact.wording.order > 0 and bool(self._rider(fact))))
         elif "thing" in subject.classes and facts[0].wording.source != "learned":
@@ -112,7 +113,8 @@ class Draft(Phrasing):
             clauses = [self._noun_clause(fact, stand_in)]
         else:
             lead, phrases = lead or self._mentions.subject(subject), self._verb_phrases(facts, is_repeat)
-            clauses = [f"{lead} {syntax.join_clauses(verbs.without_shared_verb(phrases))}"]
+            joined = verbs.without_shared_verb(phrases)
+            clauses = [f"{lead} {syntax.join_clauses(joined, is_heavy=len(joined) < len(phrases) or None)}"]
             if len(phrases) > 1 or (subject.is_row and len(facts) > 1):
                 return clauses[0]
         if (owner := self._focus.owner_in_sentence()) and self._joins(facts, "noun", clauses):
@@ -149,7 +151,7 @@ class Draft(Phrasing):
         self._planned = list(facts)
         name = self._mentions.name(subject)
         clauses = [self._noun_clause(facts[0], owner or syntax.THE)]
-        while self._joins(facts, "noun", clauses[-MOST_CLAUSES + 1 :]) and len(clauses) <= MOST_CLAUSES:
+        while len(clauses) <= MOST_CLAUSES and self._joins(facts, "noun", clauses[-1:]):
             clauses.append(self._noun_clause(facts[0], owner or syntax.THE))
         joined = syntax.join_clauses(clauses)
         return (
@@ -227,6 +229,9 @@ class Draft(Phrasing):
             return False
         if fact.subject in self._genders and len(facts) == 1:
             return False  # A pronoun has yet to state the gender, and needs a sentence to open.
+        triples = sum(len(each.triples) for each in (*self._stated, fact))
+        if len(facts) == 1 and not self._previous and triples > LONG_LIST:
+            return False  # So much is too much for a text of one sentence.
         if self._planned is not None:
             return fact in self._planned
         if load > LONG_LIST:

@@ -27,9 +27,7 @@ class Mentions:
         self.introduced.add(entity)
         if entity.namesakes and (entity.rank > 1 or entity.namesakes[1] in self.introduced):
             follows_first = entity.namesakes[0] in self.introduced
-            return syntax.namesake(
-                entity.name, entity.rank, is_new=is_first, follows_first=follows_first, article=article
-            )
+            return syntax.namesake(entity.name, entity.rank, is_first, follows_first, article=article)
         if entity.is_row:
             return dates.in_format(entity.name, self.date_format)
         if entity.qualifier and (is_first or entity.is_homonym):
@@ -91,19 +89,8 @@ class Mentions:
         values = [_without_unit(each) if amounts.opens_with_unit(after, each.unit) else each for each in fact.values]
         items = [self._value(fact, *pair, article) for pair in zip(values, fact.objects, strict=True)]
         wording = fact.wording
-        is_quoted = (
-            wording.object in ("term", "food") or wording.topic in ("name", "record") or any(v.typed for v in values)
-        )
-        if article and template.kind != "clause" and wording.source in ("table", "label") and not is_quoted:
-            in_general = fact.subject.is_kind and not verbs.is_possession(before)
-            items = [_as_kind(*pair, in_general=in_general) for pair in zip(items, fact.objects, strict=True)]
-        if (
-            article
-            and wording.object == "term"
-            and wording.topic in ("career", "life", "death")
-            and template.kind == "verb"
-        ):
-            items = list(map(nouns.as_term, items))
+        if article and template.kind != "clause" and not any(value.typed for value in values):
+            items = _with_determiners(fact, template, items)
         if slot == "when:o":
             items = syntax.with_prepositions(items, ["day" in value.kinds for value in fact.values])
         elif slot == "a:o":
@@ -122,25 +109,8 @@ class Mentions:
             entity = Entity(text, text, classes=entity.classes)
         if text.lower() in wording.words:
             return wording.words[text.lower()]
-        if isinstance(value.typed, Date):
-            return self._date(value.typed)
-        if isinstance(value.typed, Quantity):
-            is_code = wording.topic == "record" or (
-                wording.source == "phrases" and wording.entry.get("grouped") is False
-            )
-            amount = value.typed.amount.removeprefix("+")
-            return amounts.with_unit(
-                amount if is_code and not value.unit else amounts.group_digits(amount, fewest=4), value.unit
-            )
-        if value.items:
-            items = [self._value(fact, each, Entity(each.text, each.text), article) for each in value.items]
-            if isinstance(value.typed, Alternatives) or "name" in value.kinds:
-                return syntax.join_list(items, negative=isinstance(value.typed, Alternatives))
-            return ("; " if any("," in each.text for each in value.items) else ", ").join(
-                each.text for each in value.items
-            )
         if value.typed:
-            return text
+            return self._typed(fact, value, article)
         if entity.is_row and wording.if_object:
             return self.name(entity)
         if "day" in value.kinds:
@@ -152,7 +122,7 @@ class Mentions:
             return syntax.join_list(parts)
         if "name" not in value.kinds or (entity.is_exact and not entity.namesakes):
             return text
-        if wording.quoted and any(map(str.islower, text.split(" "))):
+        if wording.quoted and names.runs_into_sentence(text):
             return f'"{text}"'
         if wording.topic in ("name", "record"):
             # It is quoted as a string, and is no mention of whatever bears it.
@@ -163,6 +133,22 @@ class Mentions:
         if name.endswith(suffix):
             name = name[: -len(suffix)]
         return nouns.as_common_noun(name) if is_term and not entity.is_homonym else name
+
+    def _typed(self, fact: Fact, value: Value, article: bool) -> str:
+        typed, wording = value.typed, fact.wording
+        if isinstance(typed, Date):
+            return self._date(typed)
+        if isinstance(typed, Quantity):
+            is_code = wording.topic == "record" or (wording.source == "phrases" and "grouped" in wording.entry)
+            amount = typed.amount.removeprefix("+")
+            if typed.unit or wording.grouped or not is_code:
+                amount = amounts.group_digits(amount, fewest=4)
+            return amounts.with_unit(amount, typed.unit)
+        if value.items and (isinstance(typed, Alternatives) or "name" in value.kinds):
+            items = [self._value(fact, each, Entity(each.text, each.text), article) for each in value.items]
+            return syntax.join_list(items, negative=isinstance(typed, Alternatives))
+        texts = [each.text for each in value.items or [value]]
+        return ("; " if any("," in text for text in texts) else ", ").join(texts)
 
 
 def _without_unit(value: Value) -> Value:
@@ -194,6 +180,18 @@ def neutral_period(period: Period) -> str:
     """ "1990–1995", "2004–", "2010", or "2004–?" for one that has ended."""
     start, end = (_in_digits(date) if date else "" for date in (period.start, period.end))
     return start if start and start == end else f"{start or '?'}–{end or '?' * period.has_ended}"
+
+
+def _with_determiners(fact: Fact, template: Template, items: list[str]) -> list[str]:
+    """The common nouns among a fact's values, each with the article or the plural that it needs."""
+    wording = fact.wording
+    if wording.object == "term" and wording.topic in ("career", "life", "death") and template.kind == "verb":
+        return list(map(nouns.as_term, items))
+    is_quoted = wording.object in ("term", "food") or wording.topic in ("name", "record")
+    if is_quoted or wording.source not in ("table", "label"):
+        return items
+    in_general = fact.subject.is_kind and not verbs.is_possession(template.before)
+    return [_as_kind(*pair, in_general=in_general) for pair in zip(items, fact.objects, strict=True)]
 
 
 def _as_kind(mention: str, entity: Entity, *, in_general: bool = False) -> str:

@@ -57,8 +57,13 @@ def _cost(clauses: Sequence[Clause], has_pronoun: bool) -> float:
     cost = 1.0 if has_pronoun else 1.5 if is_fronted else 1.8
     cost += 0.6 * (sum(each.words for each in main) < _STUB) + 0.12 * max(0, words - _FULL_SENTENCE)
     cost += 0.5 * sum(theme(one) != theme(other) for one, other in pairwise(facts)) + 0.6 * max(0, lists - 1)
-    is_laden = facts[0].is_opening and len(main) > 1 and len(facts[0].values) + 2 * len(main) > 2 * MOST_CLAUSES + 1
-    return cost + 0.3 * (len(main) == MOST_CLAUSES) + (is_laden and facts[0].subject.is_person)
+    if facts[0].is_opening and len(main) > 1:
+        # An opening stays short. A thing's may go on to its making: "is a film directed by A and shot by B".
+        is_laden = len(facts[0].values) > MOST_CLAUSES or (
+            len(main) == MOST_CLAUSES and facts[1].wording.topic != "birth"
+        )
+        cost += is_laden and (facts[0].subject.is_person or facts[-1].wording.topic not in ("creator", "birth"))
+    return cost + 0.3 * (len(main) == MOST_CLAUSES)
 
 
 def first_sentence(clauses: Sequence[Clause], *, has_pronoun: bool) -> list[Fact]:

@@ -88,13 +88,13 @@ def _in_order(facts: list[Fact]) -> list[Fact]:
 
 
 def _is_in_name(fact: Fact) -> bool:
-    """Whether it gives the given names that open its subject's name, or the family name that ends it."""
+    """Whether its subject's name shows it: the given names that open that, or the family name that ends it."""
     name, own = fact.subject.name, " ".join(value.text for value in fact.values)
     if fact.wording.states == "given name":
         return sorted(name.split(" ")[:-1][: own.count(" ") + 1]) == sorted(own.split(" "))
-    return (fact.wording.states == "family name" and name.endswith(f" {own}")) or (
-        fact.wording.states == "name" and name == own
-    )
+    if fact.wording.states == "name":
+        return fact.subject.key.startswith("[") and not fact.several
+    return fact.wording.states == "family name" and name.endswith(f" {own}")
 
 
 def _with_shared_values(facts: list[Fact]) -> list[Fact]:

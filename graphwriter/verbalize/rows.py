@@ -4,41 +4,42 @@ from collections import defaultdict
 from dataclasses import replace
 
 from graphwriter.data.example import Triple
-from graphwriter.english import dates, names
+from graphwriter.english import dates, frames, names
 from graphwriter.english.wordlists import tagged
 from graphwriter.verbalize.entities import Entity, Reading
 from graphwriter.verbalize.sources import as_column, plain_label
 from graphwriter.verbalize.values import LAST_PAST_YEAR
 
 
-def note_rows(entities: dict[str, Entity], readings: list[Reading]) -> None:
-    """Mark the dates that stand for rows, and name the numbers that do: "game 15", "No. 24"."""
-    own: dict[str, list[Reading]] = defaultdict(list)
-    labels: dict[str, set[str]] = defaultdict(set)
-    for reading in readings:
-        own[reading.triple.subject].append(reading)
-        labels[reading.triple.object].add(reading.triple.predicate)
-    for key, facts in own.items():
-        entity = entities[key]
-        season, date = dates.SEASON.fullmatch(entity.name), dates.read_date(entity.name)
-        if not (season or date or names.is_row_number(entity.name)) or entity.qualifier or entity.namesakes:
-            continue
+def _has_numbered_nodes(readings: list[Reading]) -> bool:
+    """Whether numbers are the graph's own names for its nodes, as in "1 knows 2"."""
+    return any(s.isdigit() and o.isdigit() and frames.is_relation(plain_label(p)) for (s, p, o), _, _ in readings)
+
+
+def note_rows(entities: dict[str, Entity], readings: list[Reading]) -> bool:
+    """Mark the dates that stand for rows, and name the numbers that do: "game 15", "No. 24". Returns whether any do."""
+    keys = {key for (key, _, _), _, _ in readings if names.is_row_number(key) or dates.is_time(key)}
+    if not keys or _has_numbered_nodes(readings):
+        return False
+    keys -= {triple.subject for triple, _, wording in readings if wording.is_type}
+    lists, columns = tagged("labels"), defaultdict(set)
+    for triple, _, _ in readings:
+        columns[triple.object].add(plain_label(triple.predicate).lower())
+    for key in keys:
+        entity, own = entities[key], columns[key]
         # "1984" and "300" are also the names of works.
-        is_titled = (
-            not entity.classes.isdisjoint(("work", "product", "band", "person")) and "episode" not in entity.classes
-        )
-        if is_titled or any(wording.is_type for *_, wording in facts):
+        if entity.classes & {"work", "product", "band", "person"} and "episode" not in entity.classes:
             continue
-        columns = {plain_label(predicate).lower() for predicate in labels[key]}
-        if season or (date and (not entity.name.isdigit() or columns or entity.classes & {"event"})):
-            year = int(season["year"]) + 1 if season else date.year if date else 0
-            entity.is_time, entity.ended = True, 0 != year < LAST_PAST_YEAR
-        elif not date and columns <= tagged("labels")["counter"] | tagged("labels")["numbering"]:
-            noun = min((columns & tagged("labels")["counter"]) or (entity.classes & {"game", "episode"}), default=None)
-            entity.name = names.numbered(entity.name, noun)
-        elif columns:
+        is_dated = not key.isdigit() or "event" in entity.classes or not own.isdisjoint(lists["time"] | {"season"})
+        if dates.is_time(key) and is_dated:
+            entity.is_time, entity.ended = True, 0 != dates.last_year(key) < LAST_PAST_YEAR
+        elif not dates.is_time(key) and own <= lists["counter"] | lists["numbering"]:
+            noun = min(own & lists["counter"] or entity.classes & {"game", "episode"}, default=None)
+            entity.name = names.numbered(key, noun) if own or noun or len(key) < 3 else key
+        elif own:
             continue
         entity.classes |= {"row", "thing"}
+    return True
 
 
 def as_columns(entities: dict[str, Entity], readings: list[Reading]) -> list[Reading]:
@@ -51,29 +52,27 @@ def as_columns(entities: dict[str, Entity], readings: list[Reading]) -> list[Rea
         elif subject.is_time or (subject.is_row and wording.source == "label" and len(wording.say) > 1):
             wording = as_column(triple.predicate, wording)
         # What took place or was played is over.
-        subject.ended |= subject.is_row and (
-            "game" in subject.classes or (template.is_past and "row" in wording.if_subject)
-        )
+        is_over = "game" in subject.classes or (template.is_past and "row" in wording.if_subject)
+        subject.ended |= subject.is_row and is_over
         changed.append(Reading(triple, value, wording))
     return changed
 
 
 def notes_on_amounts(entities: dict[str, Entity], readings: list[Reading]) -> dict[Triple, list[Reading]]:
     """The facts of each amount that is one triple's value, by that triple. They go in brackets after it."""
+    subjects = {reading.triple.subject for reading in readings}
     hosts: dict[str, list[Reading]] = defaultdict(list)
     for reading in readings:
-        hosts[reading.triple.object].append(reading)
-    subjects = {reading.triple.subject for reading in readings}
+        if reading.triple.object in subjects:
+            hosts[reading.triple.object].append(reading)
+    amounts = {
+        key for key, own in hosts.items() if len(own) == 1 and own[0].value.kinds[:1] in (("count",), ("amount",))
+    }
     notes = defaultdict(list)
-    for reading in readings:
+    for reading in readings if amounts and not _has_numbered_nodes(readings) else ():
         (key, _, object_), value, _ = reading
         is_plain = not (value.typed or value.periods or entities[object_].namesakes or object_ in subjects)
-        if (
-            is_plain
-            and len(hosts[key]) == 1
-            and not entities[key].is_row
-            and hosts[key][0].value.kinds[:1] in (("count",), ("amount",))
-        ):
+        if is_plain and key in amounts and not (entities[key].is_row or entities[key].is_exact):
             notes[hosts[key][0].triple].append(reading)
     return notes
 

@@ -55,7 +55,7 @@ ODD = [
     "\\1",
     "-",
 ]
-GAP = r"(?:[ ,]|\b(?:and|is|are|was|were|has|have|had|been|each)\b)"
+GAP = r"(?:[ ,]|\b(?:and|is|are|was|were|has|have|had|been|each|also)\b)"
 ENTITY = r"(?:the )?⟦\d+⟧"
 LIST = rf"{ENTITY}(?:(?:[,;]|[,;]? (?:and|or|as well as)) {ENTITY})*"
 

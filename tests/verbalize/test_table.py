@@ -1,3 +1,4 @@
+import json
 import random
 import re
 
@@ -16,7 +17,7 @@ def test_every_entry_is_valid_and_can_be_found():
     for label, entries in table.items():
         assert label_key(label) == label
         for entry in entries:
-            parse_wording(entry, "table")
+            parse_wording(json.loads(json.dumps(entry).replace("{label}", label)), "table")
 
 
 def test_every_candidate_of_random_graphs_over_the_table_is_whole():

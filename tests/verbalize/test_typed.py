@@ -8,8 +8,8 @@ import pytest
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.typed import Alternatives, Date, Flag, Period, Quantity, Series, Verbatim
 from graphwriter.verbalize.describe import proposers
-from graphwriter.verbalize.phrasing import Style
 from graphwriter.verbalize.phrases import read_phrases
+from graphwriter.verbalize.phrasing import Style
 from graphwriter.verbalize.sources import Sources, index_learned
 
 
