@@ -96,7 +96,7 @@ class Fact:
 
 def _value(example: Example, triple: Triple) -> Value:
     if triple in example.values:
-        value = typed_value(triple.object, example.values[triple])
+        value = typed_value(example.names.get(triple.object, triple.object), example.values[triple])
     elif triple.object in example.names:
         value = Value(example.names[triple.object], ("name", "any"))
     else:

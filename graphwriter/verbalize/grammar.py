@@ -161,7 +161,7 @@ class Draft(Phrasing):
         )
 
     def _plan(self, subject: Entity, facts: list[Fact], *, may_front: bool) -> None:
-        if not self._is_long and (subject.pronoun or not subject.is_person):
+        if len(facts) == 1 or (not self._is_long and (subject.pronoun or not subject.is_person)):
             return
         clauses: list[Clause] = []
         guests: set[Fact] = set()
@@ -187,6 +187,8 @@ class Draft(Phrasing):
         """The template by which a fact can go before a person's name, for variety: "Born in Oslo, Roe studied at"."""
         if not fact.subject.is_person or self._style.max_length or fact.tense or len(fact.values) > MOST_CLAUSES:
             return None
+        if fact.is_past and not fact.subject.ended:
+            return None  # Without its verb it would read as current.
         is_background = fact.wording.topic in ("birth", "origin", "education")
         for template in fact.templates:
             phrase = fact.inflected(template).before

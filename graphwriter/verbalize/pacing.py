@@ -1,5 +1,6 @@
 """Where the sentences of a long text end, so that each keeps to a theme and none is a stub."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +13,7 @@ MOST_CLAUSES = 3
 LONG_LIST = 5
 # The topics that open a new theme.
 _THEMES = ("identity", "creator", "education", "measure", "honour", "life", "death", "legacy", "record")
+_THEME_STARTS = [TOPICS.index(topic) / len(TOPICS) for topic in _THEMES]
 # In words.
 _STUB, _FULL_SENTENCE = 6, 22
 
@@ -23,14 +25,15 @@ class Clause(NamedTuple):
     template: Template
     can_be_fronted: bool
 
-    @property
-    def words(self) -> float:
-        own = f"{self.template.before} {self.template.after} {self.fact.note}".split()
-        return len(own) + sum(value.text.count(" ") + 1.5 for value in self.fact.values)
+
+def _words(clause: Clause) -> float:
+    """About how many it has."""
+    own = f"{clause.template.before} {clause.template.after} {clause.fact.note}".split()
+    return len(own) + sum(value.text.count(" ") + 1.5 for value in clause.fact.values)
 
 
 def theme(fact: Fact) -> int:
-    return sum(TOPICS.index(topic) / len(TOPICS) <= fact.wording.order for topic in _THEMES)
+    return bisect_right(_THEME_STARTS, fact.wording.order)
 
 
 def leads_to(fronted: Fact, main: Fact, template: Template) -> bool:
@@ -39,10 +42,10 @@ def leads_to(fronted: Fact, main: Fact, template: Template) -> bool:
     return is_related and template.kind == "verb" and not (main.wording.negative or fronted.wording.ends)
 
 
-def _cost(clauses: Sequence[Clause], has_pronoun: bool) -> float:
-    """How badly these clauses read as one sentence."""
+def _cost(clauses: Sequence[Clause], words: Sequence[float], has_pronoun: bool) -> float:
+    """How badly these clauses, of so many words each, read as one sentence."""
     is_fronted = len(clauses) > 1 and clauses[0].can_be_fronted and leads_to(clauses[0].fact, *clauses[1][:2])
-    main, words = clauses[is_fronted:], sum(each.words for each in clauses)
+    main = clauses[is_fronted:]
     kinds, facts = [each.template.kind for each in main], [each.fact for each in main]
     if len(main) > 1 and (
         len(main) > MOST_CLAUSES
@@ -55,21 +58,22 @@ def _cost(clauses: Sequence[Clause], has_pronoun: bool) -> float:
     lists = sum(len(fact.values) > 1 for fact in facts)
     # A name, unlike a pronoun, grows tiresome as each sentence's first word.
     cost = 1.0 if has_pronoun else 1.5 if is_fronted else 1.8
-    cost += 0.6 * (sum(each.words for each in main) < _STUB) + 0.12 * max(0, words - _FULL_SENTENCE)
+    cost += 0.6 * (sum(words[is_fronted:]) < _STUB) + 0.12 * max(0, sum(words) - _FULL_SENTENCE)
     cost += 0.5 * sum(theme(one) != theme(other) for one, other in pairwise(facts)) + 0.6 * max(0, lists - 1)
     if facts[0].is_opening and len(main) > 1:
         # An opening stays short. A thing's may go on to its making: "is a film directed by A and shot by B".
-        is_laden = len(facts[0].values) > MOST_CLAUSES or (
-            len(main) == MOST_CLAUSES and facts[1].wording.topic != "birth"
-        )
+        is_fused = facts[0].subject.is_person and facts[1].wording.topic == "birth"
+        is_laden = len(facts[0].values) > MOST_CLAUSES or len(main) - is_fused == MOST_CLAUSES
         cost += is_laden and (facts[0].subject.is_person or facts[-1].wording.topic not in ("creator", "birth"))
     return cost + 0.3 * (len(main) == MOST_CLAUSES)
 
 
 def first_sentence(clauses: Sequence[Clause], *, has_pronoun: bool) -> list[Fact]:
     """The facts of the first sentence, where all of these clauses are divided in the way that reads best."""
-    best = {len(clauses): (0.0, 0)}
+    best, words = {len(clauses): (0.0, 0)}, list(map(_words, clauses))
     for start in reversed(range(len(clauses))):
         ends = range(start + 1, min(start + MOST_CLAUSES + 1, len(clauses)) + 1)
-        best[start] = min((_cost(clauses[start:end], has_pronoun) + best[end][0], -end) for end in ends)
+        best[start] = min(
+            (_cost(clauses[start:end], words[start:end], has_pronoun) + best[end][0], -end) for end in ends
+        )
     return [each.fact for each in clauses[: -best[0][1]]]

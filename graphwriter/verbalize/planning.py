@@ -70,6 +70,7 @@ def _in_order(facts: list[Fact]) -> list[Fact]:
             fact.wording.order,
             not fact.is_opening,
             fact.tense != "past",
+            fact.is_past,
             fact.several and fact.wording.ends,
             sum(" " not in key for key in fact.wording.after),
         ),

@@ -10,7 +10,7 @@ from graphwriter.data.typed import Alternatives, Date, Flag, Period, Quantity, S
 from graphwriter.verbalize.describe import proposers
 from graphwriter.verbalize.phrases import read_phrases
 from graphwriter.verbalize.phrasing import Style
-from graphwriter.verbalize.sources import Sources, index_learned
+from graphwriter.verbalize.sources import Sources, index_learned, table_entries
 
 
 def year(number):
@@ -247,3 +247,48 @@ def test_no_candidate_states_an_ended_fact_as_current_or_without_its_years():
                     assert "from 1990 to 1995" in clause and re.search(
                         r"\b(was|had|admired|included|haunted|lay|came)\b", clause
                     ), text
+
+
+def test_every_candidate_of_any_mixture_states_each_triple_once():
+    labels = [label for label in table_entries() if len(table_entries()[label]) > 1] + [
+        "eats only",
+        "has leg some",
+        "§§",
+    ]
+    keys = [
+        "Paris",
+        "Paris (2)",
+        "Ann Cox",
+        "ann cox",
+        "17",
+        "2002",
+        "1996-97",
+        "List of lakes",
+        "[T]",
+        "film",
+        "Soviet Union",
+    ]
+    typed = [
+        year(-428),
+        Quantity("1454", "foot"),
+        Flag(False),
+        Verbatim(),
+        Alternatives(("A", "B")),
+        Series(("1", "1")),
+    ]
+    extras = [*typed, span(1990, 1995), span(2004), span(2040), Period(has_ended=True)]
+    sources = Sources({}, {}, is_english=True, builtin=True)
+    for seed in range(300):
+        rng, rows = random.Random(seed), []
+        for _ in range(rng.randint(1, 9)):
+            label = "not " * (rng.random() < 0.1) + rng.choice(labels + ["type", "[TITLE]", "date", "total"] * 30)
+            rows.append(
+                (rng.choice(keys[seed % 9 :][:3]), label, rng.choice(keys), *rng.sample(extras, rng.random() < 0.4))
+            )
+        example, stated = graph(*rows, names=NAMES), []
+        for proposer in proposers(example, sources, Style()):
+            candidates = proposer.candidates(6)
+            [own] = {tuple(sorted(t for s in each.sentences for t in s.triples)) for each in candidates}
+            stated += own
+            assert not any(re.search(r"[{}\0]|  |,[,.]|\(2\)", each.text) for each in candidates), candidates[0].text
+        assert sorted(stated) == sorted(example.triples)
