@@ -136,15 +136,16 @@ def note_namesakes(entities: dict[str, Entity], example: Example) -> None:
 def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: list[Reading]) -> None:
     votes: dict[str, Counter[str]] = defaultdict(Counter)
 
-    hints: dict[str, dict[str, list[Wording]]] = defaultdict(lambda: defaultdict(list))
+    hints: dict[str, dict[str, dict[Triple, Wording]]] = defaultdict(lambda: defaultdict(dict))
 
     def vote(key: str, name: str | None, weight: int) -> None:
         for each in nouns.lineage(name):
             votes[key][each] = max(votes[key][each], weight)
 
-    for (subject, _, object_), value, wording in readings:
+    for triple, value, wording in readings:
+        subject, _, object_ = triple
         if wording.hint:
-            hints[subject][wording.hint].append(wording)
+            hints[subject][wording.hint][triple] = wording
         if wording.quantifier and entities[subject].name.islower():
             vote(subject, "kind", _BY_TYPE)
         vote(subject, wording.subject, _BY_TYPE if wording.states or wording.is_type else _AS_SUBJECT)
@@ -160,9 +161,10 @@ def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: l
             by_name = by_name and "thing"  # "Paris, Texas" may be a film.
         vote(key, by_name, _AS_SUBJECT if by_name == "country" else _BY_NAME)
         own = votes[key]
-        for name, wordings in hints[key].items() if not own else ():
+        for name, hinted in hints[key].items() if not own else ():
             # Two predicates must agree, or one that has a single value elsewhere must have several.
-            if len(set(wordings)) > 1 or (wordings[0].single and len(wordings) >= _MANY_HINTS):
+            wordings = set(hinted.values())
+            if len(wordings) > 1 or (len(hinted) >= _MANY_HINTS and wordings.pop().single):
                 vote(key, name, _BY_NAME)
         if own["person"] > own["thing"] + 1 or (own["person"] and not own["thing"]):
             entity.classes = frozenset(["person"])
