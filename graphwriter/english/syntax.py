@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import permutations
 
-from graphwriter.english import names, nouns, verbs
+from graphwriter.english import amounts, dates, names, nouns, verbs
 from graphwriter.english.dictionary import is_form, lemmas
 from graphwriter.english.wordlists import (
     ARTICLES,
@@ -15,14 +16,16 @@ from graphwriter.english.wordlists import (
     PREPOSITIONS,
     PRONOUNS,
     RELATIVES,
+    paired,
     tagged,
 )
 
 # Closes an aside: a comma inside a sentence, and nothing at its end. No name holds this character.
 SOFT_COMMA = "\0"
 LAST_RESORT = 'the "{label}" entry for {s} is {o}'
-WHOSE, WHERE = "whose", "where the"
+THE, WHOSE, WHERE = "the", "whose", "where the"
 _JOINED = re.compile(",| and | or ")
+_REPEATED = re.compile(rf"(?:\b(?:{'|'.join(PREPOSITIONS)}) )?(?:\b(?:the|an?) )?$")
 _PRONOUNS = {"male": ("he", "his"), "female": ("she", "her"), "thing": ("it", "its"), "things": ("they", "their")}
 
 
@@ -40,10 +43,11 @@ def join_list(items: Sequence[str], *, negative: bool = False) -> str:
     return f"{', '.join(others)}{',' * is_nested} {word} {last}"
 
 
-def join_clauses(clauses: Sequence[str], *, is_heavy: bool) -> str:
-    """`is_heavy` asks for a comma before the last, as after a list."""
+def join_clauses(clauses: Sequence[str], *, is_heavy: bool | None = None, negative: bool = False) -> str:
+    """`is_heavy` asks for a comma before the last. By default one follows a clause that holds a list."""
     *others, last = clauses
-    return f"{', '.join(others)}{',' * is_heavy} and {last}" if others else last
+    is_heavy = any(" and " in each or ", " in each for each in others) if is_heavy is None else is_heavy
+    return f"{', '.join(others)}{',' * is_heavy} {'or' if negative else 'and'} {last}" if others else last
 
 
 def is_crowded(clause: str, values: list[str]) -> bool:
@@ -70,6 +74,20 @@ def qualified(name: str, noun: str) -> str:
     return definite(f"{noun} of {name}" if is_area else f"{noun} {name}")
 
 
+def namesake(name: str, rank: int, is_new: bool, follows_first: bool, *, article: bool) -> str:
+    """One of several entities of one name: "another Paris", "a third Paris", "the second Paris"."""
+    ordinal = amounts.ordinal(rank, in_words=True)
+    if not article:
+        return f"{name} (the {ordinal})"
+    if is_new and rank > 1:
+        return (
+            f"another {name}"
+            if follows_first and rank == 2
+            else f"{nouns.indefinite_article(ordinal)} {ordinal} {name}"
+        )
+    return f"the {ordinal} {name}"
+
+
 def possessive(name: str) -> str:
     return f"{name}'s"
 
@@ -85,12 +103,10 @@ def takes_possessive(name: str) -> bool:
     )
 
 
-def noun_parts(noun: str, *, several: bool, is_single: bool, is_past: bool, is_ever: bool) -> tuple[str, str]:
-    """The noun and the verb of "its capital is" or "its ingredients include"."""
-    if several or not is_single:
-        return nouns.plural(noun), "included" if is_past else "have included" if several and is_ever else "include"
-    verb = "was" if is_past else "is"
-    return noun, verbs.in_plural(verb) if nouns.is_plural(noun) else verb
+def noun_parts(noun: str, conjugated: Callable[[str], str], *, is_open: bool) -> tuple[str, str]:
+    """The noun and the verb of "its capital is", or if the list is open, of "its ingredients include"."""
+    noun, verb = (nouns.plural(noun), conjugated("includes")) if is_open else (noun, conjugated("is"))
+    return noun, verbs.in_plural(verb) if is_open or nouns.is_plural(noun) else verb
 
 
 def noun_of(noun: str, owner: str) -> str:
@@ -126,6 +142,27 @@ def with_prepositions(dates: list[str], are_days: list[bool]) -> list[str]:
     ]
 
 
+def repeated_words(before: str, *, is_name: bool) -> str:
+    """The words that a wording repeats before each later value with a period: "married to A in 1990 and to B"."""
+    return re.search(_REPEATED if is_name else "$", before)[0]  # type: ignore[index]
+
+
+def restricted(values: list[list[str]], quantifier: str, after: str) -> tuple[list[str], str]:
+    """Each value, which is a choice of kinds, with its quantifier, and what the wording then needs after them."""
+    items, are_several = zip(*(amounts.quantified(kinds, quantifier) for kinds in values), strict=True)
+    role = re.sub("^ as (?:an? )?", "", after)
+    if role and all(f" {kind}".endswith(f" {role}") for kinds in values for kind in kinds):
+        return list(items), ""
+    return list(items), f" as {nouns.plural(role)}" if role and (len(items) > 1 or are_several[0]) else after
+
+
+def denial(noun: str, *, is_single: bool) -> str:
+    """A noun's wording, negated."""
+    if is_single and not nouns.is_plural(noun):
+        return f"the {noun} of {{s}} is not {{o}}"
+    return f"the {nouns.plural(noun)} of {{s}} do not include {{o}}"
+
+
 def with_articles(items: list[str], after: str) -> list[str]:
     if after[1:2].isalpha() and after.split()[0] not in FUNCTION_WORDS:
         return [f"{nouns.indefinite_article(items[0])} {items[0]}", *items[1:]]
@@ -134,24 +171,70 @@ def with_articles(items: list[str], after: str) -> list[str]:
 
 def join_types(types: list[str], is_person: bool) -> str:
     """What one entity is, with its commonest noun said once: "a film and stage actor, poet and singer"."""
+    lists = tagged("nouns")
+    for one, other in permutations(types, 2):
+        if f"{one.rpartition(' ')[2]} {other}" in lists["compound"] and other in types:
+            types = [f"{one} {other}" if each == one else each for each in types if each != other]
     plain = [each for each in types if " " in each and not names.has_preposition(each) and not _JOINED.search(each)]
-    plain = [each for each in plain if "'" not in each and nouns.class_of(each.rpartition(" ")[0]) != "person"]
+    if is_person:
+        plain = [each for each in plain if nouns.class_of(each.rpartition(" ")[0]) != "person" and "'" not in each]
+        plain = [each for each in plain if each.partition(" ")[0] not in lists["apart"]]
     [(noun, count)] = Counter(each.rpartition(" ")[2] for each in plain).most_common(1) or [("", 0)]
-    # The shortest first, since "a character and film actor" opens like "a character".
-    alike = sorted((each for each in plain if each.endswith(f" {noun}") and count > 1 and noun.islower()), key=len)
+    alike = [each for each in plain if each.endswith(f" {noun}") and noun.islower()]
+    # "A drama film" and "a film based on literature" make "a drama film based on literature".
+    tail = next(
+        (each for each in types if each.startswith(f"{noun} ") and is_form(each.split(" ")[1], "participle")), ""
+    )
+    alike = alike if count + bool(tail) > 1 else []
     # After "a film based on literature", the next type would read as another object.
-    others = sorted((each for each in types if each not in alike), key=names.has_preposition)
+    others = sorted(
+        (each for each in types if each not in alike and not (alike and each == tail)), key=names.has_preposition
+    )
     if not alike:
         marked = with_articles(others, "")
         return join_list(marked if marked[0] == others[0] or not is_person else [marked[0], *others[1:]])
-    lead = nouns.with_article(f"{join_list([each.rpartition(' ')[0] for each in alike])} {noun}")
+    lead = nouns.with_article(f"{_modifiers([each.rpartition(' ')[0] for each in alike], is_person)} {tail or noun}")
+    if tail and others:
+        return join_list([*with_articles(others, ""), lead])
     if len(others) == 1:
         return f"{lead} and {nouns.with_article(others[0])}"
+    if others and not is_person:
+        return join_list([lead, *with_articles(others, "")])
     return f"{lead}, {join_list(others)}" if others else lead
 
 
+def _modifiers(modifiers: list[str], is_person: bool) -> str:
+    """Those that stack, in their order, then a list of the rest: "silent short drama and comedy"."""
+    ranks = {} if is_person else paired("nouns", "stacked")
+    stacked: dict[str, str] = {}
+    listed: dict[str, None] = {}
+    for modifier in modifiers:
+        words = modifier.split(" ")
+        while words and (rank := ranks.get(words[0]) or ranks.get("-" + words[0].rpartition("-")[2])):
+            stacked[words.pop(0)] = rank
+        listed[" ".join(words)] = None
+    rest = sorted((each for each in listed if each and not any(nouns.entails(o, each) for o in listed)), key=len)
+    return " ".join([*sorted(stacked, key=stacked.__getitem__), *([join_list(rest)] if rest else [])])
+
+
 def is_relative(clause: str) -> bool:
-    return clause.partition(" ")[0] in RELATIVES
+    return clause.partition(" ")[0] in RELATIVES or clause.startswith(("when ", "for which "))
+
+
+def row_relative(*, is_time: bool) -> str:
+    """What opens a noun's clause on a date or on a row's number."""
+    return "when the" if is_time else "for which the"
+
+
+def without_repeated_relative(clauses: list[str]) -> list[str]:
+    """ "where the capital is A" and "where the leader is B" need "where" once."""
+    opener = re.match("(?:where|when|for which) ", clauses[0])
+    return [clauses[0], *(each.removeprefix(opener[0]) for each in clauses[1:])] if opener else clauses
+
+
+def about_row(name: str, clause: str, *, is_occasion: bool) -> str:
+    date = dates.read_date(name)
+    return f"{'on' if date and date.is_day else 'in' if is_occasion else 'for'} {name}, {clause}"
 
 
 def reduced(clause: str) -> str:
@@ -166,9 +249,10 @@ def fronted(phrase: str) -> str:
     return phrase.partition(" ")[2] + SOFT_COMMA
 
 
-def can_be_fronted(phrase: str) -> bool:
+def can_be_fronted(phrase: str, *, participle: bool) -> bool:
+    """Whether it is "is a member of", or where a participle is allowed, "was born in"."""
     verb, word, *_ = [*phrase.split(" "), ""]
-    return verb in BE and (word in ("a", "an") or is_form(word, "participle"))
+    return verb in BE and (word in ("a", "an") or (participle and is_form(word, "participle")))
 
 
 def with_participle(opening: str, phrase: str) -> str | None:
@@ -181,7 +265,10 @@ def with_participle(opening: str, phrase: str) -> str | None:
     if not places:
         return f"{opening} {rest}"
     is_parallel = is_form(words[places[-1] - 1], "participle") and not _JOINED.search(" ".join(words[places[-1] :]))
-    return f"{opening} and {rest}" if is_parallel and " and a" not in opening else None
+    if not is_parallel or " and a " in opening or " and an " in opening:
+        return None
+    # "written by A and shot by B" becomes "written by A, shot by B and edited by C".
+    return re.sub(r"( by [^,]+?) and (\w+ by )", r"\1, \2", opening) + f" and {rest}"
 
 
 def apposition(phrase: str) -> str | None:
@@ -224,9 +311,13 @@ def fit_around(before: str, value: str, after: str, *, is_list: bool) -> str:
     return " ".join(lead) + value + " ".join(tail)
 
 
-def about(entities: Sequence[str], *, is_alone: bool) -> str:
-    """For entities that are in no triple."""
-    return f"{'this is about' if is_alone else 'this also concerns'} {join_list(entities)}"
+def about(entities: Sequence[str], *, named: Iterable[str], is_alone: bool) -> str:
+    """For entities that are in no triple. `named` has the names of the others."""
+    seen, items = set(named), []
+    for name in entities:
+        items.append(f"another {name}" if name in seen else name)
+        seen.add(name)
+    return f"{'this is about' if is_alone else 'this also concerns'} {join_list(items)}"
 
 
 def as_sentence(clause: str, *, keeps_case: bool = False) -> str:

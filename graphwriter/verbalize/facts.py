@@ -1,15 +1,17 @@
 """From an example's triples to facts: each a subject, a wording and its values."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 from graphwriter.data.example import Example, Triple
+from graphwriter.data.typed import Period, Series
 from graphwriter.english import nouns, verbs
-from graphwriter.verbalize.entities import Entity, Reading, name_entities, note_implications
+from graphwriter.verbalize.entities import Entity, Reading, name_entities, note_implications, note_namesakes
+from graphwriter.verbalize.rows import as_columns, note_rows, note_text, notes_on_amounts
 from graphwriter.verbalize.sources import Sources, value_of
-from graphwriter.verbalize.values import Value
-from graphwriter.verbalize.wording import Template, Wording
+from graphwriter.verbalize.values import Value, typed_value
+from graphwriter.verbalize.wording import Template, Wording, parse_template
 
 # Topics by how much they tell of an entity.
 _SALIENCE = (
@@ -28,6 +30,7 @@ class Fact:
         subjects: Several only where each has just this fact.
         objects: The entity of each of `values`.
         several: Whether the graph has more than one such value, in this clause or not.
+        note: What is said of its one value, which is an amount, in brackets after it.
     """
 
     subjects: list[Entity]
@@ -36,6 +39,7 @@ class Fact:
     objects: list[Entity]
     triples: list[Triple]
     several: bool = False
+    note: str = ""
 
     @property
     def subject(self) -> Entity:
@@ -48,40 +52,67 @@ class Fact:
     @property
     def named(self) -> list[Entity]:
         """Its objects that are no dates, amounts or flags."""
-        return [each for each, value in zip(self.objects, self.values, strict=True) if "name" in value.kinds]
+        return [each for each, value in zip(self.objects, self.values, strict=True) if value.is_name or each.is_row]
 
     @property
     def is_opening(self) -> bool:
         """Whether it ends in a noun that says what its subject is, which a phrase can follow."""
-        return self.wording.is_type and not any(nouns.is_adjective(value.text.lower()) for value in self.values)
+        is_noun = self.wording.is_type and not any(nouns.is_adjective(value.text.lower()) for value in self.values)
+        return is_noun and not self.tense
+
+    @property
+    def tense(self) -> str:
+        """That of its periods, if it has any."""
+        return self.values[0].tense
 
     @property
     def is_past(self) -> bool:
+        if self.tense:
+            return self.tense == "past" or (self.tense == "perfect" and self.subject.ended)
+        if self.wording.is_tie_to_country and self.objects[0].ended:
+            return True
         # A state that is no more still "is a former state".
         is_timeless = self.wording.is_type and any(nouns.says_former(value.text) for value in self.values)
         return self.subject.ended and self.wording.time != "permanent" and not is_timeless
 
+    def conjugated(self, phrase: str) -> str:
+        """A verb phrase in the fact's tense."""
+        if self.is_past:
+            return verbs.in_past(phrase)
+        is_perfect = self.tense == "perfect" or (self.wording.time == "ever" and self.several)
+        return verbs.in_perfect(phrase) if is_perfect else phrase
+
     def inflected(self, template: Template) -> Template:
-        """A verb phrase in its subject's tense and number."""
+        """A verb phrase in its tense and its subject's number. A whole clause changes only for a period."""
+        if template.kind == "clause" and self.tense:
+            return parse_template(verbs.with_verb_changed(template.text, self.conjugated))
         if template.kind != "verb":
             return template
-        phrase = template.before
-        if self.is_past:
-            phrase = verbs.in_past(phrase)
-        elif self.wording.time == "ever" and self.several:
-            phrase = verbs.in_perfect(phrase)
+        phrase = self.conjugated(template.before)
         if len(self.subjects) > 1 or self.subject.is_plural:
             phrase = verbs.in_plural(phrase, each=len(self.subjects) > 1 and not self.wording.joint)
         return template._replace(before=phrase)
 
 
+def _value(example: Example, triple: Triple) -> Value:
+    if triple in example.values:
+        value = typed_value(example.names.get(triple.object, triple.object), example.values[triple])
+    elif triple.object in example.names:
+        value = Value(example.names[triple.object], ("name", "any"))
+    else:
+        value = value_of(triple.predicate, triple.object)
+    periods = example.periods.get(triple)
+    return value._replace(periods=tuple(each for each in periods if each != Period())) if periods else value
+
+
 def read_graph(example: Example, sources: Sources) -> tuple[dict[str, Entity], list[Reading]]:
     """The entities, and the wording of each triple that is to be said. The others imply nothing."""
     triples = [triple for triple in example.triples if not sources.is_unsaid(triple.predicate)]
-    values = [value_of(triple.predicate, triple.object) for triple in triples]
+    values = [_value(example, triple) for triple in triples]
     options = [sources.candidates(triple.predicate, value) for triple, value in zip(triples, values, strict=True)]
     if not sources.is_english:
-        entities = {key: Entity(key, key, is_exact=True) for key in example.entities}
+        entities = {key: Entity(key, example.names.get(key, key), is_exact=True) for key in example.entities}
+        note_namesakes(entities, example)
         return entities, list(map(Reading, triples, values, (wordings[-1] for wordings in options)))
     # The table knows what a predicate implies, whichever source words it.
     known = [
@@ -96,10 +127,10 @@ def read_graph(example: Example, sources: Sources) -> tuple[dict[str, Entity], l
             readings += [Reading(triple, value, each) for each in wordings if each.suits(*classes)][:1]
         return readings
 
-    entities = name_entities(example.entities, example.types, suited(options, None) + suited(known, None))
+    entities = name_entities(example, suited(options, None) + suited(known, None))
     readings = suited(options, entities)
     note_implications(entities, readings + suited(known, entities))
-    return entities, readings
+    return entities, as_columns(entities, suited(options, entities)) if note_rows(entities, readings) else readings
 
 
 def most_telling(readings: list[Reading], count: int) -> list[Reading]:
@@ -115,11 +146,14 @@ def most_telling(readings: list[Reading], count: int) -> list[Reading]:
     return [readings[index] for index in sorted(sorted(range(len(readings)), key=costs.__getitem__)[:count])]
 
 
-def _clause_key(reading: Reading) -> tuple:
-    """Readings with one key share a clause."""
+def _clause_key(reading: Reading, entities: dict[str, Entity]) -> tuple:
+    """Readings with one key share a clause. All but its last two parts make them values of one predicate."""
     triple, value, wording = reading
     template = wording.templates(value, several=False)[0]
-    return triple.subject, template, wording.event, wording.negative
+    # "Eats only A" and "eats only B" do not make "eats only A and B".
+    apart = triple.object if value.items or wording.quantifier == "only" else None
+    is_over = wording.is_tie_to_country and entities[triple.object].ended and not entities[triple.subject].ended
+    return triple.subject, template, wording.event, wording.negative, wording.quantifier, is_over, value.tense, apart
 
 
 def _most_specific(by_value: dict[str, list[Reading]]) -> list[list[Reading]]:
@@ -134,24 +168,75 @@ def _most_specific(by_value: dict[str, list[Reading]]) -> list[list[Reading]]:
     return [kept[text] for text in sorted(kept, key=lambda text: heads.index(nouns.head(text)))]
 
 
+def _with_modifiers_as_types(readings: list[Reading]) -> list[Reading]:
+    """ "black-and-white" of a "film" becomes the type "black-and-white film", which can merge with the others."""
+    kinds: dict[str, list[Reading]] = defaultdict(list)
+    for reading in readings:
+        if reading.wording.is_type and not (reading.value.periods or reading.value.typed):
+            kinds[reading.triple.subject].append(reading)
+    changed = []
+    for triple, value, wording in readings:
+        hosts = kinds[triple.subject] if wording.modifier and value.is_name and not value.periods else []
+        # The noun must be of the class that the wording is for.
+        classes = {*wording.if_subject, wording.subject}
+        hosts = [each for each in hosts if classes.intersection(nouns.lineage(nouns.class_of(each.value.text)))]
+        for host in hosts[:1]:
+            words = wording.modifier.replace("{o}", nouns.as_common_noun(value.text).removesuffix(f" {wording.drops}"))
+            noun = nouns.head(host.value.text).lower()
+            value, wording = value._replace(text=f"{words.removesuffix(f' {noun}')} {noun}", is_made=True), host.wording
+        changed.append(Reading(triple, value, wording))
+    return changed
+
+
+def _name_of(reading: Reading) -> str:
+    return reading.value.text if reading.value.is_made else reading.triple.object
+
+
+def _list_place(kind: str) -> tuple[bool, str]:
+    """Kinds with one noun stand together, and those with an "or" of their own last."""
+    return " or " in kind, nouns.head(kind)
+
+
+def _first_date(period: Period) -> tuple[int, ...]:
+    date = period.start or period.end
+    return (date.year, date.month, date.day) if date else ()
+
+
 def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[Reading], longest: int) -> list[Fact]:
     """Facts for the readings in `said`, in lists of up to `longest` values. `every` has the omitted ones too."""
-    counts = Counter(key for key, _ in {(_clause_key(reading), reading.triple.object) for reading in every})
+    notes = notes_on_amounts(entities, said)
+    noted = {reading.triple for own in notes.values() for reading in own}
+    held = [each for each in _with_modifiers_as_types(every) if each.value.tense != "past"]
+    counts = Counter(key for key, _ in {(_clause_key(each, entities)[:-2], _name_of(each)) for each in held})
     groups: dict[tuple, dict[str, list[Reading]]] = {}
-    for reading in said:
-        groups.setdefault(_clause_key(reading), {}).setdefault(reading.triple.object, []).append(reading)
+    for reading in _with_modifiers_as_types(said):
+        if reading.triple not in noted:
+            key = _clause_key(reading, entities)
+            key = (*key[:-1], reading.triple) if reading.triple in notes else key
+            groups.setdefault(key, {}).setdefault(_name_of(reading), []).append(reading)
     facts = []
     for key, by_value in groups.items():
         triple, value, wording = next(iter(by_value.values()))[0]
-        can_nest = (wording.is_type or (wording.single and (value.year or wording.object == "term"))) and len(
-            by_value
-        ) <= longest
+        can_nest = wording.is_type or (wording.single and (value.year or wording.object == "term"))
+        can_nest = can_nest and len(by_value) <= longest and not value.periods and not wording.negative
         members = _most_specific(by_value) if can_nest else list(by_value.values())
-        blank = Fact([entities[triple.subject]], wording, [], [], [], counts[key] > len(by_value) - len(members) + 1)
+        several = counts[key[:-2]] > len(by_value) - len(members) + 1
+        several |= isinstance(value.typed, Series) and "name" in value.kinds
+        if entities[triple.subject].is_kind and not can_nest:
+            members.sort(key=lambda alike: _list_place(entities[alike[0].triple.object].name))
+        if value.periods:
+            # It is said on its own, with its dates.
+            wording, several = replace(wording, after={}, event=None, states=None), False
+            members.sort(key=lambda alike: _first_date(alike[0].value.periods[0]))
+        blank = Fact([entities[triple.subject]], wording, [], [], [], several)
         parts = math.ceil(len(members) / (longest if wording.templates(value, several=True)[0].takes_list else 1))
         for part in range(parts):
             share = members[len(members) * part // parts : len(members) * (part + 1) // parts]
             values = [alike[0].value for alike in share]
             triples = [reading.triple for alike in share for reading in alike]
-            facts.append(replace(blank, values=values, objects=[entities[v.text] for v in values], triples=triples))
+            objects = [entities.get(key) or Entity(key, key) for key in (_name_of(alike[0]) for alike in share)]
+            own = notes.get(triples[0], [])
+            note = "; ".join(map(note_text, own))
+            triples += [each.triple for each in own]
+            facts.append(replace(blank, values=values, objects=objects, triples=triples, note=note))
     return facts

@@ -8,7 +8,8 @@ from graphwriter.verbalize.description import Sentence
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
 
-_LARGEST_PASSAGE = 8
+# In facts. A passage is larger where it has a single subject, as each one opens with a name.
+_LARGEST_PASSAGE, _LARGEST_OF_ONE_SUBJECT = 8, 11
 _SHORTEST_PARAGRAPH, _LONGEST_UNBROKEN_TEXT = 3, 6
 
 
@@ -34,27 +35,67 @@ def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
         by_subject.setdefault(fact.subject, []).append(fact)
     by_subject = {subject: _with_shared_values(_in_order(own)) for subject, own in by_subject.items()}
     _merge_peers(by_subject, owners, longest_list)
-    passages, introduced = [], set[Entity]()
-    for tree in _trees(by_subject, owners):
+    passages, introduced, trees = [], set[Entity](), _trees(by_subject, owners)
+    _rank_namesakes([fact for tree in trees for subject in tree for fact in by_subject[subject]])
+    for tree in trees:
         is_small = sum(len(by_subject[subject]) for subject in tree) <= _LARGEST_PASSAGE
         for group in [{subject: by_subject[subject] for subject in tree}] if is_small else _cut(tree, by_subject):
             named = {each for own in group.values() for fact in own for each in fact.subjects + fact.named}
             shared = frozenset(each for each in named if owners[each] > 1)
-            passages.append(Passage(group, frozenset(named & introduced), shared))
+            earlier = (
+                named.union(each.namesakes[rank] for each in named if each.namesakes for rank in (0, 1)) & introduced
+            )
+            passages.append(Passage(group, frozenset(earlier), shared))
             introduced |= named
     return passages
 
 
+def _rank_namesakes(facts: list[Fact]) -> None:
+    """Number each name's bearers as the text comes to them. One that it never names is not counted."""
+    groups: dict[int, list[Entity]] = {}
+    for entity in dict.fromkeys(each for fact in facts for each in fact.subjects + fact.named if each.namesakes):
+        group = groups.setdefault(id(entity.namesakes), [])
+        group.append(entity)
+        entity.rank = len(group)
+    for group in groups.values():
+        for entity in group:
+            entity.namesakes = group if len(group) > 1 else []
+
+
 def _in_order(facts: list[Fact]) -> list[Fact]:
     """By topic. A fact that can follow more events comes later, as a country follows a city."""
-    ordered = sorted(facts, key=lambda fact: (fact.wording.order, sum(" " not in key for key in fact.wording.after)))
-    tacit = [fact for fact in ordered if fact.wording.states == "person"]
-    witness = next((f for f in ordered if f not in tacit and (f.wording.subject == "person" or f.wording.states)), None)
-    if tacit and witness:
-        # Whoever was born somewhere need not be called a person as well.
+    ordered = sorted(
+        facts,
+        key=lambda fact: (
+            fact.wording.order,
+            not fact.is_opening,
+            fact.tense != "past",
+            fact.is_past,
+            fact.several and fact.wording.ends,
+            sum(" " not in key for key in fact.wording.after),
+        ),
+    )
+    # Whoever was born somewhere need not be called a person, and "Ann Roe" shows both of her names.
+    tacit = [fact for fact in ordered if _is_in_name(fact)]
+    others = [fact for fact in ordered if fact not in tacit]
+    if any(
+        fact.wording.states != "person" and (fact.wording.subject == "person" or fact.wording.states) for fact in others
+    ):
+        tacit += [fact for fact in others if fact.wording.states == "person"]
+    if tacit and (witness := next((fact for fact in ordered if fact not in tacit), None)):
         witness.triples += [triple for fact in tacit for triple in fact.triples]
         return [fact for fact in ordered if fact not in tacit]
     return ordered
+
+
+def _is_in_name(fact: Fact) -> bool:
+    """Whether its subject's name shows it: the given names that open that, or the family name that ends it."""
+    name, own = fact.subject.name, " ".join(value.text for value in fact.values)
+    if fact.wording.states == "given name":
+        return sorted(name.split(" ")[:-1][: own.count(" ") + 1]) == sorted(own.split(" "))
+    if fact.wording.states == "name":
+        return fact.subject.key.startswith("[") and not fact.several
+    return fact.wording.states == "family name" and name.endswith(f" {own}")
 
 
 def _with_shared_values(facts: list[Fact]) -> list[Fact]:
@@ -65,7 +106,7 @@ def _with_shared_values(facts: list[Fact]) -> list[Fact]:
         values, template, wording = frozenset(fact.objects), fact.templates[0], fact.wording
         # Only the first verb of a phrase is inflected.
         is_plain = fact.inflected(template) == template and (template.kind, *template[2:]) == ("verb", "o", "")
-        is_plain &= wording.source == "table" and not (wording.negative or wording.ends or wording.drops)
+        is_plain &= wording.source == "table" and not (wording.negative or wording.ends or wording.drops or fact.tense)
         if is_plain and fact.named:
             first = unpaired.setdefault(values, fact)
             if first is not fact and (before := verbs.coordinated(first.templates[0].before, template.before)):
@@ -94,7 +135,7 @@ def _merge_peers(by_subject: dict[Entity, list[Fact]], owners: Counter[Entity], 
             or template.slot == "a:o"
         ):
             continue
-        key = (template, subject.ended, fact.several, *fact.objects)
+        key = (template, subject.ended, fact.several, fact.wording.quantifier, *fact.objects, *fact.values)
         first = open_facts.get(key)
         if first and len(first.subjects) < longest and fact.wording.time != "permanent":
             first.subjects.append(subject)
@@ -132,7 +173,7 @@ def _cut(tree: list[Entity], by_subject: dict[Entity, list[Fact]]) -> list[dict[
         left.discard(subject)
         start = 0
         while remaining := len(facts) - start:
-            even = start + -(-remaining // -(-remaining // _LARGEST_PASSAGE))
+            even = start + -(-remaining // -(-remaining // _LARGEST_OF_ONE_SUBJECT))
             ends = [end for end in (even, even + 1, even - 1) if start < end <= len(facts)]
             end = next(
                 (e for e in ends if e == len(facts) or facts[e].wording.order != facts[e - 1].wording.order), even

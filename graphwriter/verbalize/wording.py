@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from graphwriter.english import frames, verbs
+from graphwriter.english import amounts, frames, verbs
 from graphwriter.english.nouns import CLASSES
 from graphwriter.english.wordlists import TRUTH_VALUES
 from graphwriter.errors import unknown_name
@@ -37,6 +37,19 @@ class Template(NamedTuple):
     after: str = ""
 
     @property
+    def text(self) -> str:
+        """As an entry would have it."""
+        if self.kind == "noun":
+            return f"the {self.before}"
+        return "{s} " * (self.kind == "verb") + self.before + (f"{{{self.slot}}}" if self.slot else "") + self.after
+
+    @property
+    def is_past(self) -> bool:
+        if self.kind == "clause":
+            return any(map(verbs.is_past, f"{self.before} {self.after}".split()))
+        return self.kind == "verb" and verbs.is_past(self.before)
+
+    @property
     def opening(self) -> tuple[str, ...]:
         """Its first words, which a text avoids repeating."""
         return tuple(self.before.split()[:2])
@@ -58,6 +71,7 @@ class Wording:
     after: Mapping[str, Template]
     value: str = "name"
     equals: Collection[str] = ()
+    opening: Collection[str] = ()
     ending: Collection[str] = ()
     if_subject: Collection[str] = ()
     if_object: Collection[str] = ()
@@ -73,7 +87,13 @@ class Wording:
     negative: bool = False
     joint: bool = False
     grouped: bool = False
+    quoted: bool = False
     drops: str = ""
+    quantifier: str = ""
+    hint: str | None = None
+    roles: Collection[str] = ()
+    modifier: str = ""
+    words: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def order(self) -> float:
@@ -83,7 +103,12 @@ class Wording:
     @property
     def is_type(self) -> bool:
         """Whether it says what its subject is."""
-        return self.say[0].slot == "a:o" and self.topic == "identity"
+        return self.say[0].slot == "a:o" and self.topic == "identity" and not self.negative
+
+    @property
+    def is_tie_to_country(self) -> bool:
+        """Whether it says that its subject belongs to a country, and so holds only while that country lasts."""
+        return self.object == "country" and self.topic in ("origin", "place") and self.event != "origin"
 
     @property
     def needs_class(self) -> bool:
@@ -91,11 +116,21 @@ class Wording:
 
     def fits(self, value: Value) -> bool:
         if self.equals:
-            return value.text.lower() in self.equals
+            return value.text.lower() in self.equals and not value.unit
+        if self.opening and not value.text.startswith(tuple(self.opening)):
+            return False
         if self.ending and not value.text.endswith(tuple(self.ending)):
             return False
-        if value.is_future and self.value in ("day", "year", "date") and any(map(_is_past, self.say)):
+        is_planned = value.tense == "present" or (value.is_future and self.value in ("day", "year", "date"))
+        if is_planned and any(each.is_past for each in self.say):
             return False
+        if value.unit:
+            # A wording's own unit must be the value's.
+            others = [each for each in self.say if not amounts.opens_with_unit(each.after, value.unit)]
+            if any(amounts.has_unit(each.before, each.after) for each in others):
+                return False
+            if self.value == "count" and self.say[0] not in others:
+                return True
         return self.value in value.kinds
 
     def suits(self, subject: frozenset[str], value: frozenset[str]) -> bool:
@@ -113,26 +148,21 @@ class Wording:
         return self.many or tuple(each for each in self.say if each.takes_list) or self.say
 
 
-def _is_past(template: Template) -> bool:
-    if template.kind == "clause":
-        return any(map(verbs.is_past, f"{template.before} {template.after}".split()))
-    return template.kind == "verb" and verbs.is_past(template.before)
-
-
 _CHOICES: dict[str, Collection[str]] = {
     "value": KINDS,
     "time": ("current", "permanent", "ever"),
     "topic": TOPICS,
-    "states": ("person", "male", "female", "family name"),
+    "states": ("person", "male", "female", "name", "given name", "family name"),
     "object": (*CLASSES, "term"),
-    **dict.fromkeys(("subject", "if_subject", "if_object"), CLASSES),
+    **dict.fromkeys(("subject", "if_subject", "if_object", "hint"), CLASSES),
 }
-_LISTS = ("for", "say", "many", "equals", "ending", "if_subject", "if_object")
+_LISTS = ("for", "say", "many", "equals", "opening", "ending", "if_subject", "if_object", "roles")
 _TYPES: dict[str, Any] = {
-    **dict.fromkeys((*_CHOICES, "event", "drops", *_LISTS), str),
-    **dict.fromkeys(("ends", "single", "negative", "joint", "grouped"), bool),
+    **dict.fromkeys((*_CHOICES, "event", "drops", "quantifier", "modifier", *_LISTS), str),
+    **dict.fromkeys(("ends", "single", "negative", "joint", "grouped", "quoted"), bool),
     "position": int | float,
     "after": dict,
+    "words": dict,
 }
 
 
@@ -152,7 +182,8 @@ def parse_wording(entry: Entry, source: str, *, is_english: bool = True) -> Word
     after = {event: _around_value("verb", str(text)) for event, text in fields.pop("after", {}).items()}
     if not all(phrase.slot for phrase in after.values()):
         raise ValueError("each phrase of `after` needs {o}")
-    fields["equals"] = [value.lower() for value in fields.get("equals", ())]
+    fields["words"] = {value.lower(): str(word) for value, word in fields.get("words", {}).items()}
+    fields["equals"] = [value.lower() for value in fields.get("equals", fields["words"])]
     fields.setdefault("grouped", fields.get("value") in ("count", "amount"))
     fields.setdefault("negative", is_english and verbs.is_negative(say[0].before))
     if is_english and source != "table" and verbs.is_ending(say[0].before):
