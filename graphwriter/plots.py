@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import networkx
 import numpy as np
 
+from graphwriter.arguments import Graph
 from graphwriter.codec.graph import EdgeRole, build_structure, node_labels
 from graphwriter.data.objects import as_example
 from graphwriter.errors import DataError, ModelError, import_extra, unknown_name
@@ -84,7 +85,7 @@ def plot_explanation(explanation: "Explanation", kind: str) -> "Figure":
     return figure
 
 
-def plot_graph(graph: Any) -> "Figure":
+def plot_graph(graph: Graph) -> "Figure":
     """The graph that the encoder sees, without its self-loops and shortcut edges."""
     example = as_example(graph)
     structure = build_structure(example, shortcut_edges=False)

@@ -29,9 +29,9 @@ from graphwriter.search.decoding import Search, decode
 from graphwriter.text_model import TextModel
 from graphwriter.verbalize.describe import describe
 from graphwriter.verbalize.description import Description
-from graphwriter.verbalize.grammar import Style
 from graphwriter.verbalize.listing import PredicateWording, list_wordings
 from graphwriter.verbalize.phrases import read_phrases
+from graphwriter.verbalize.phrasing import Style
 from graphwriter.verbalize.probing import wordings_of
 from graphwriter.verbalize.sources import Index, Sources, index_learned
 

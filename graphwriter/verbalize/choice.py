@@ -5,37 +5,45 @@ from collections.abc import Sequence
 import torch
 
 from graphwriter.data.example import Example
-from graphwriter.models.copy_model import GraphWriter
 from graphwriter.search.decoding import Search
 from graphwriter.search.scoring import score_candidates
+from graphwriter.text_model import TextModel
 from graphwriter.verbalize.candidates import Candidate, Proposer
 
 # The log-probability that the network must gain for each unit of a candidate's cost, by the source of a wording.
-# It knows the style of the texts that it learned wordings from, and seldom improves on the table's.
+# It knows the style of the texts that it learned wordings from, and does not improve on the table's. So a passage
+# that the table words alone gets the grammar's first text, unless it is sampled.
 _WEIGHTS = {"learned": 2.0, "phrases": 4.0, "label": 4.0, "last resort": 4.0, "table": 10.0}
 
 
 def choose(
-    model: GraphWriter, jobs: Sequence[tuple[Example, Proposer]], search: Search, generator: torch.Generator | None
+    model: TextModel, jobs: Sequence[tuple[Example, Proposer]], search: Search, generator: torch.Generator | None
 ) -> list[Candidate]:
     """For each passage of a graph, its best text, or with `search.sample` a draw. A lone candidate is not scored."""
-    options = [proposer.candidates(search.beam_size) for _, proposer in jobs]
+    weights = [_weight(proposer) for _, proposer in jobs]
+    options = [
+        proposer.candidates(search.beam_size if search.sample or weight < _WEIGHTS["table"] else 1)
+        for (_, proposer), weight in zip(jobs, weights, strict=True)
+    ]
     chosen = [own[0] for own in options]
     open_jobs = [index for index, own in enumerate(options) if len(own) > 1]
     graphs = [_subgraph(jobs[index][0], chosen[index]) for index in open_jobs]
     texts = [[option.text for option in options[index]] for index in open_jobs]
     for index, scored in zip(open_jobs, score_candidates(model, graphs, texts), strict=True):
-        weight = min(_WEIGHTS[fact.wording.source] for own in jobs[index][1].passage.facts.values() for fact in own)
         scores = [
-            log_prob * (scored[0][1] / length) ** search.length_penalty - weight * option.cost
+            log_prob * (scored[0][1] / length) ** search.length_penalty - weights[index] * option.cost
             for option, (log_prob, length) in zip(options[index], scored, strict=True)
         ]
         if search.sample:
-            weights = ((torch.tensor(scores, dtype=torch.float64) - max(scores)) / search.temperature).exp()
-            chosen[index] = options[index][int(torch.multinomial(weights, 1, generator=generator))]
+            odds = ((torch.tensor(scores, dtype=torch.float64) - max(scores)) / search.temperature).exp()
+            chosen[index] = options[index][int(torch.multinomial(odds, 1, generator=generator))]
         else:
             chosen[index] = _best(jobs[index][1], options[index], scores)
     return chosen
+
+
+def _weight(proposer: Proposer) -> float:
+    return min(_WEIGHTS[fact.wording.source] for own in proposer.passage.facts.values() for fact in own)
 
 
 def _best(proposer: Proposer, options: list[Candidate], scores: list[float]) -> Candidate:

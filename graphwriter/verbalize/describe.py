@@ -7,8 +7,8 @@ import torch
 
 from graphwriter.data.example import Example
 from graphwriter.english import syntax
-from graphwriter.models.copy_model import GraphWriter
 from graphwriter.search.decoding import Search
+from graphwriter.text_model import TextModel
 from graphwriter.verbalize.candidates import Proposer
 from graphwriter.verbalize.choice import choose
 from graphwriter.verbalize.description import Description, Sentence, running_text
@@ -23,7 +23,7 @@ _CLAUSE_TOKENS = 8
 
 
 def describe(
-    model: GraphWriter,
+    model: TextModel,
     examples: Sequence[Example],
     sources: Sources,
     style: Style,

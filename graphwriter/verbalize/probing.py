@@ -5,8 +5,8 @@ from graphwriter.data.example import Example, Triple
 from graphwriter.data.values import ValueKind
 from graphwriter.english.clauses import is_reversed
 from graphwriter.english.wordlists import FUNCTION_WORDS
-from graphwriter.models.copy_model import GraphWriter
 from graphwriter.search.decoding import Search, decode
+from graphwriter.text_model import TextModel
 from graphwriter.verbalize.learning import learn_wordings
 from graphwriter.verbalize.wording import SLOT, Entry
 
@@ -26,14 +26,14 @@ _MARGIN = 1.0
 _MOST_ADDED_WORDS = 3
 
 
-def wordings_of(model: GraphWriter) -> list[Entry]:
+def wordings_of(model: TextModel) -> list[Entry]:
     """The model's learned wordings. Those of an older format are derived on first use."""
     if model.wordings is None:
         model.wordings = _derive(model)
     return model.wordings
 
 
-def _derive(model: GraphWriter) -> list[Entry]:
+def _derive(model: TextModel) -> list[Entry]:
     codec, is_english = model.codec, model.config.language == "en"
     probes = [
         (Example((Triple(subject, label, value),)), allowed | FUNCTION_WORDS if is_english else allowed)
