@@ -59,4 +59,5 @@ def quantified(kinds: list[str], quantifier: str) -> tuple[str, bool]:
     kinds = [
         nouns.plural(kind) if is_several and kind in counted and nouns.head(kind).islower() else kind for kind in kinds
     ]
-    return f"{regex.sub(' 1$', ' one', quantifier)} {' or '.join(kinds)}".strip(), is_several
+    choice = " or ".join(filter(None, [", ".join(kinds[:-1]), kinds[-1]]))
+    return f"{regex.sub(' 1$', ' one', quantifier)} {choice}".strip(), is_several

@@ -25,6 +25,11 @@ _PERIOD = regex.compile(
 )
 # Which number is the day is unknown, so it stays as typed.
 _NUMERIC_DATE = regex.compile(r"[0-3]?[0-9]([-/.])[0-3]?[0-9]\1(?P<year>[0-9]{4})")
+DECADE = regex.compile(r"(?:(?:early|mid|late)[ -])?(?:1[0-9]|20)[0-9]0s")
+_LOOSE_YEAR = regex.compile(
+    r"(?i:(?:ca?\.|circa|about|around|early|mid|late|spring|summer|autumn|fall|winter)[ -]?)?"
+    rf"(?:{YEAR.pattern})(?: ?[-–/] ?[0-9]{{2}}(?:[0-9]{{2}})?)*\??(?: \(.+\))?"
+)
 
 
 class Date(NamedTuple):
@@ -68,6 +73,12 @@ def read_date(text: str) -> Date | None:
         if match := pattern.fullmatch(text):
             return Date(int(match["year"] or 0) or -int(match.groupdict().get("bc") or 0), is_day)
     return None
+
+
+def loose_year(text: str) -> int:
+    """The latest year of "c. 1900", "1904/1946", "2013 (1888)" or "1950s". 0 for any other text."""
+    is_decade = DECADE.fullmatch(text) is not None
+    return max(map(int, YEAR.findall(text))) + 9 * is_decade if is_decade or _LOOSE_YEAR.fullmatch(text) else 0
 
 
 def is_time(text: str) -> bool:

@@ -182,11 +182,17 @@ def _with_own_subject(words: list[str], value: Value) -> list[str] | None:
 def names_amount(words: list[str]) -> bool:
     """Whether a number under this label is surely an amount, and no year or code."""
     is_counted = counted_noun(words) is not None or "total" in words
-    return is_counted or (nouns.is_plural(" ".join(words)) and not names_code(words))
+    is_time = nouns.singular(words[-1]) in tagged("labels")["time"]
+    return is_counted or (nouns.is_plural(" ".join(words)) and not names_code(words) and not is_time)
 
 
 def names_time(words: list[str]) -> bool:
     return not {"date", "year"}.isdisjoint(words) and "per" not in words
+
+
+def is_dated(words: list[str]) -> bool:
+    """Whether a value such as "c. 1900" under this label tells when."""
+    return "date" in words or not tagged("labels")["dated"].isdisjoint(words)
 
 
 def names_code(words: list[str]) -> bool:

@@ -26,6 +26,7 @@ _NAMED_CLASSES = ("place", "building", "organisation", "school", "team", "event"
 _SUFFIXES = frozenset(["Jr.", "Sr.", "Jr", "Sr", "Esq."])
 _INITIAL = regex.compile(r"(?:\p{Lu}\.)+")
 _COMMON_NOUN = regex.compile(r"(?:\p{Lu}\w* )?\p{Ll}+(?:[ -]\p{Ll}+)*|\p{Ll}+(?: \p{Ll}+)* of (?:the )?\p{Lu}.*")
+_SENTENCE_END = regex.compile(r" \p{Ll}{2,}[!?]$| \p{Ll}{4,}\.(?:$| \p{Lu}\p{Ll}* \p{Ll})")
 _PLAIN_START = regex.compile(r"[a-z]+(?:[ ,]|-[a-z]|'s|$)")
 
 
@@ -133,7 +134,14 @@ def without_region(name: str) -> str | None:
     """ "Buffalo" for "Buffalo, New York"."""
     place, _, region = name.partition(", ")
     is_plain = place.istitle() and place[-1].isalpha() and region.istitle()
-    return place if is_plain and not any(map(str.isdigit, name)) else None
+    return place if is_plain and not any(map(str.isdigit, name)) and not _class_after_comma(name) else None
+
+
+def _class_after_comma(name: str) -> str | None:
+    """The class of a name that opens with its place, as "Oslo, Fornebu Airport" does."""
+    words = name.partition(", ")[2].split(" ")
+    marked = (each for each in _NAMED_CLASSES[1:] if words[-1] in tagged("names")[each])
+    return next(marked, None) if len(words) > 1 and " and " not in name else None
 
 
 @lru_cache(maxsize=1 << 14)
@@ -160,6 +168,8 @@ def likely_class(name: str) -> str | None:
     marks = {head} | ({words[0]} & lists["team"]) if len(words) > 1 else set()
     if named := next((each for each in _NAMED_CLASSES if marks & lists[each]), None):
         return named
+    if named := _class_after_comma(name):
+        return named
     is_in_region = without_region(name) and not given_name_gender(region) and region not in lists["thing"] | _SUFFIXES
     if is_in_region or (len(words) == 2 and words[0] in lists["place first"]):
         return "place"
@@ -183,6 +193,11 @@ def run_together(cell: str) -> list[str]:
 def runs_into_sentence(label: str) -> bool:
     """Whether a label is a phrase, such as "no age restriction", that needs quotation marks after "is"."""
     return sum(map(str.islower, label.split(" "))) > 1 and not nouns.is_adjective(label.partition(" ")[0])
+
+
+def is_prose(name: str) -> bool:
+    """Whether it is a sentence or more, which needs quotation marks inside another."""
+    return name.count(" ") > 1 and not name.islower() and _SENTENCE_END.search(name) is not None
 
 
 def is_row_number(name: str) -> bool:
@@ -216,7 +231,8 @@ def is_common_noun(name: str) -> bool:
 
 def has_apposition(name: str) -> bool:
     """Whether a comma must close it inside a sentence, as in "Buffalo, New York, is"."""
-    return name.count(", ") == 1 and " and " not in name and name.partition(", ")[2][0].isupper()
+    has_two_parts = name.count(", ") == 1 and " and " not in name and name.partition(", ")[2][0].isupper()
+    return has_two_parts and not _class_after_comma(name)
 
 
 def has_preposition(name: str) -> bool:

@@ -19,6 +19,7 @@ CLASSES: dict[str, str | None] = {
     "episode": "film",
     "game": "event",
     "row": "thing",
+    "rating": "thing",
 }
 _COUNTED_CLASSES = ("person", "species", "vehicle", "building", "place", "product", "organisation")
 _PARTICLES = PREPOSITIONS | {"up", "out", "off"}

@@ -153,7 +153,13 @@ def restricted(values: list[list[str]], quantifier: str, after: str) -> tuple[li
     role = re.sub("^ as (?:an? )?", "", after)
     if role and all(f" {kind}".endswith(f" {role}") for kinds in values for kind in kinds):
         return list(items), ""
+    if role.endswith("ness") and quantifier == "some" and all(lemmas(kind, "adj") for each in values for kind in each):
+        return [" or ".join(kinds) for kinds in values], f" {role}"  # "has mild spiciness"
     return list(items), f" as {nouns.plural(role)}" if role and (len(items) > 1 or are_several[0]) else after
+
+
+def quoted(text: str) -> str:
+    return text if text.startswith('"') and text.endswith('"') else f'"{text}"'
 
 
 def denial(noun: str, *, is_single: bool) -> str:
@@ -325,4 +331,4 @@ def as_sentence(clause: str, *, keeps_case: bool = False) -> str:
         clause = clause.replace(SOFT_COMMA + mark, mark)
     clause = clause.replace(SOFT_COMMA * 2, SOFT_COMMA).rstrip(SOFT_COMMA).replace(SOFT_COMMA, ",")
     clause = clause if keeps_case else names.capitalised(clause)
-    return clause if clause.endswith((".", "!", "?")) else clause + "."
+    return clause if clause.removesuffix('"').endswith((".", "!", "?")) else clause + "."

@@ -8,11 +8,6 @@ from graphwriter.english.dates import MONTHS
 _DURATION_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 
 
-def spell_partial_date(year: str, month: str | None, day: str | None) -> str:
-    """As much as is given: "1968", "April 1968" or "9 April 1968". A month must be from 1 to 12."""
-    return " ".join(filter(None, [day and day.lstrip("0"), month and MONTHS[int(month) - 1], str(int(year))]))
-
-
 def spell_time(year: int, month: int, day: int, precision: str, calendar: str, *, month_first: bool) -> str:
     """A day, a month, "428 BC", "the 1990s" or "the 20th century". A year below 0 is BC."""
     number, era = abs(year), " BC" * (year < 0)

@@ -146,7 +146,9 @@ def _classify(entities: dict[str, Entity], types: Mapping[str, str], readings: l
         subject, _, object_ = triple
         if wording.hint:
             hints[subject][wording.hint][triple] = wording
-        if wording.quantifier and entities[subject].name.islower():
+        name = entities[subject].name
+        is_counted = wording.hint == "kind" and (nouns.is_countable(name) or nouns.is_never_mass(name))
+        if (wording.quantifier or is_counted) and name.islower():
             vote(subject, "kind", _BY_TYPE)
         vote(subject, wording.subject, _BY_TYPE if wording.states or wording.is_type else _AS_SUBJECT)
         vote(object_, "thing" if wording.object == "term" else wording.object, _AS_OBJECT)
@@ -247,7 +249,11 @@ def _note_short_names(entities: dict[str, Entity], family_names: Mapping[Entity,
     named = [entity for key, entity in entities.items() if key not in given or entity.classes]
     words = Counter(word for entity in named for word in set(_NAME_WORD.findall(entity.name)))
     for entity in entities.values():
-        short, family = names.without_region(entity.name) if entity.classes else None, family_names.get(entity)
+        short, family = names.without_region(entity.name), family_names.get(entity)
+        # The airport "Newark, Liberty" is not Newark, nor is the film "Rome, Open City" Rome.
+        is_area = "place" in entity.classes and "building" not in entity.classes
+        if short and not is_area and names.likely_class(short) not in entity.classes - {"thing"}:
+            short = None
         if entity.is_person:
             short = family if family and entity.name.endswith(f" {family}") else names.surname(entity.name)
         if short and not entity.is_homonym and all(words[word] == 1 for word in _NAME_WORD.findall(short)):

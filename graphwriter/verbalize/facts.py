@@ -156,12 +156,21 @@ def _clause_key(reading: Reading, entities: dict[str, Entity]) -> tuple:
     return triple.subject, template, wording.event, wording.negative, wording.quantifier, is_over, value.tense, apart
 
 
+def _states(specific: Reading, general: Reading) -> bool:
+    """ "Film actor" states "actor", 2 September 1995 states 1995, and "Wichita, Kansas" states "Kansas"."""
+    narrow, wide = _name_of(specific), _name_of(general)
+    if wide.isdigit():
+        return narrow.startswith(f"{wide}-") or (specific.value.kinds[0] == "day" and str(specific.value.year) == wide)
+    if general.wording.object == "place":
+        return narrow.endswith(f", {wide}") and not specific.value.items
+    return nouns.entails(narrow, wide)
+
+
 def _most_specific(by_value: dict[str, list[Reading]]) -> list[list[Reading]]:
-    """Values, with those of one noun together. "Film actor" states "actor" too, and 1995-09-02 states 1995."""
+    """Values, with those of one noun together. One that another states goes with that one."""
     kept = dict(by_value)
     for general in sorted(by_value, key=len):
-        is_year = general.isdigit()
-        within = (o for o in kept if (o.startswith(f"{general}-") if is_year else nouns.entails(o, general)))
+        within = (o for o in kept if o != general and _states(kept[o][0], kept[general][0]))
         if specific := next(within, None):
             kept[specific] = kept[specific] + kept.pop(general)
     heads = [nouns.head(text) for text in kept]
@@ -217,7 +226,7 @@ def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[R
     facts = []
     for key, by_value in groups.items():
         triple, value, wording = next(iter(by_value.values()))[0]
-        can_nest = wording.is_type or (wording.single and (value.year or wording.object == "term"))
+        can_nest = wording.is_type or (wording.single and (value.year or wording.object in ("term", "place")))
         can_nest = can_nest and len(by_value) <= longest and not value.periods and not wording.negative
         members = _most_specific(by_value) if can_nest else list(by_value.values())
         several = counts[key[:-2]] > len(by_value) - len(members) + 1

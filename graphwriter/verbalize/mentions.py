@@ -28,6 +28,8 @@ class Mentions:
         if entity.namesakes and (entity.rank > 1 or entity.namesakes[1] in self.introduced):
             follows_first = entity.namesakes[0] in self.introduced
             return syntax.namesake(entity.name, entity.rank, is_first, follows_first, article=article)
+        if names.is_prose(entity.name):
+            return syntax.quoted(entity.name)
         if entity.is_row:
             return dates.in_format(entity.name, self.date_format)
         if entity.qualifier and (is_first or entity.is_homonym):
@@ -89,7 +91,9 @@ class Mentions:
         values = [_without_unit(each) if amounts.opens_with_unit(after, each.unit) else each for each in fact.values]
         items = [self._value(fact, *pair, article) for pair in zip(values, fact.objects, strict=True)]
         wording = fact.wording
-        if article and template.kind != "clause" and not any(value.typed for value in values):
+        if before.endswith('"') and after.startswith('"'):
+            items, before, after = list(map(syntax.quoted, items)), before[:-1], after[1:]
+        elif article and template.kind != "clause" and not any(value.typed for value in values):
             items = _with_determiners(fact, template, items)
         if slot == "when:o":
             items = syntax.with_prepositions(items, ["day" in value.kinds for value in fact.values])
@@ -115,6 +119,8 @@ class Mentions:
             return self.name(entity)
         if "day" in value.kinds:
             return dates.in_format(text, self.date_format)
+        if value.kinds[:1] == ("year",) and dates.DECADE.fullmatch(text):
+            return syntax.definite(text)
         if "amount" in value.kinds:
             text = whole_mention(text).text
             return amounts.group_digits(text) if wording.grouped else text
@@ -122,8 +128,8 @@ class Mentions:
             return syntax.join_list(parts)
         if "name" not in value.kinds or (entity.is_exact and not entity.namesakes):
             return text
-        if wording.quoted and names.runs_into_sentence(text):
-            return f'"{text}"'
+        if (wording.quoted and names.runs_into_sentence(text)) or (names.is_prose(text) and not entity.namesakes):
+            return syntax.quoted(text)
         if wording.topic in ("name", "record"):
             # It is quoted as a string, and is no mention of whatever bears it.
             return text if wording.topic == "record" and text.count("_") == 1 else names.without_underscores(text)
@@ -200,5 +206,7 @@ def _as_kind(mention: str, entity: Entity, *, in_general: bool = False) -> str:
     if not is_plain or not names.is_common_noun(mention) or (not mention.islower() and "place" in entity.classes):
         return mention
     if "kind" in entity.classes and not in_general and nouns.is_never_mass(mention):
-        return nouns.with_article(mention)
+        # As the name of a class, "adult" is a noun.
+        is_adjective = nouns.is_adjective(mention)
+        return f"{nouns.indefinite_article(mention)} {mention}" if is_adjective else nouns.with_article(mention)
     return nouns.as_all(mention) if in_general and entity.is_kind else nouns.as_any_one(mention, is_kind=entity.is_kind)

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from graphwriter.english import verbs
+from graphwriter.english import names, verbs
 from graphwriter.verbalize.description import Sentence
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
@@ -34,7 +34,8 @@ def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
     for fact in facts:
         by_subject.setdefault(fact.subject, []).append(fact)
     by_subject = {subject: _with_shared_values(_in_order(own)) for subject, own in by_subject.items()}
-    _merge_peers(by_subject, owners, longest_list)
+    _merge_persons(by_subject)
+    _merge_peers(by_subject, longest_list)
     passages, introduced, trees = [], set[Entity](), _trees(by_subject, owners)
     _rank_namesakes([fact for tree in trees for subject in tree for fact in by_subject[subject]])
     for tree in trees:
@@ -121,14 +122,25 @@ def _with_shared_values(facts: list[Fact]) -> list[Fact]:
     return kept
 
 
-def _merge_peers(by_subject: dict[Entity, list[Fact]], owners: Counter[Entity], longest: int) -> None:
-    """Subjects whose one fact is the same become one clause's subjects."""
+def _merge_persons(by_subject: dict[Entity, list[Fact]]) -> None:
+    """ "Directed by Ann Roe" states that she is a person, so that needs no clause where it is her one fact."""
+    for host in [fact for facts in by_subject.values() for fact in facts if not fact.wording.negative]:
+        for value in host.named:
+            own = by_subject.get(value, [])
+            is_bare = len(own) == 1 and own[0].wording.states == "person" and value is not host.subject
+            if is_bare and "person" in (host.wording.object, names.likely_class(value.name)):
+                host.triples += by_subject.pop(value)[0].triples
+
+
+def _merge_peers(by_subject: dict[Entity, list[Fact]], longest: int) -> None:
+    """Subjects whose one fact is the same become one clause's subjects, unless a relative clause could state it."""
+    lone_values = {each for own in by_subject.values() for fact in own if not fact.several for each in fact.named}
     open_facts: dict[tuple, Fact] = {}
     for subject, (fact, *others) in list(by_subject.items()):
         template = fact.templates[0]
         if (
             others
-            or owners[subject]
+            or subject in lone_values
             or template.kind != "verb"
             or len(fact.triples) > len(fact.values)
             or fact.wording.negative

@@ -44,7 +44,8 @@ def bare_label(predicate: str) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def value_of(predicate: str, text: str) -> Value:
-    return read_value(text, is_time=frames.names_time(label_key(predicate).split(" ")))
+    words = label_key(predicate).split(" ")
+    return read_value(text, is_time=frames.names_time(words), is_dated=frames.is_dated(words))
 
 
 def index_learned(entries: Iterable[Entry], *, is_english: bool) -> Index:

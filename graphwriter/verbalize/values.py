@@ -6,7 +6,8 @@ from typing import NamedTuple
 import regex
 
 from graphwriter.data.typed import Alternatives, Date, Flag, Period, Quantity, Series, TypedValue
-from graphwriter.english.dates import read_date
+from graphwriter.english.dates import loose_year, read_date
+from graphwriter.english.names import split_qualifier
 from graphwriter.english.wordlists import NULL_MARKERS, TRUTH_VALUES
 
 # The most specific first.
@@ -99,8 +100,8 @@ def typed_value(text: str, typed: TypedValue) -> Value:
 
 
 @lru_cache(maxsize=1 << 15)
-def read_value(text: str, *, is_time: bool = False) -> Value:
-    """`is_time` tells that the label asks for a date, so that 450 or 2135 is a year."""
+def read_value(text: str, *, is_time: bool = False, is_dated: bool = False) -> Value:
+    """`is_time` tells that the label asks for a date, so that 450 or 2135 is a year. `is_dated` tells that it may."""
     if text.lower() in NULL_MARKERS:
         return Value(text, ())
     if text.lower() in TRUTH_VALUES:
@@ -110,6 +111,8 @@ def read_value(text: str, *, is_time: bool = False) -> Value:
         return Value(text, ("day" if date.is_day else "year", "date", *numeric), date.year)
     if is_time and text.isascii() and text.isdigit() and len(text) in (3, 4):
         return Value(text, ("year", "date", *numeric), int(text))
+    if is_dated and (year := loose_year(text)) and not split_qualifier(text)[1]:
+        return Value(text, ("year", "date", "any"), year)
     if len(numeric) > 1 or text.isdigit():
         return Value(text, numeric)
     return Value(text, ("amount" if _MEASURE.fullmatch(text) else "name", "any"))

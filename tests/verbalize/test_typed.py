@@ -292,3 +292,33 @@ def test_every_candidate_of_any_mixture_states_each_triple_once():
             stated += own
             assert not any(re.search(r"[{}\0]|  |,[,.]|\(2\)", each.text) for each in candidates), candidates[0].text
         assert sorted(stated) == sorted(example.triples)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("Puerto Rico, Munoz Airport", "airport"), ("Newark, Liberty", "airport"), ("Rome, Open City", "film")],
+)
+def test_a_name_is_not_shortened_to_the_place_that_opens_it(name, kind):
+    rows = [(name, "type", kind), *((name, label, "12") for label in ("longest", "widest", "deepest"))]
+    for text in texts(graph(*rows)):
+        assert name.partition(",")[0] not in text.replace(name, "")
+
+
+@pytest.mark.parametrize(
+    ("rows", "text"),
+    [
+        ([("Dax", "Founded", "2013 (1888)")], "Dax was founded in 2013 (1888)."),
+        ([("Dax", "established", "1950s")], "Dax was established in the 1950s."),
+        ([("Ann Roe", "weight", "70")], "Ann Roe has a weight of 70."),
+        ([("Dax", "note", "Shut"), ("Dax", "note", "Sold")], 'Dax has the notes "Shut" and "Sold".'),
+        ([("Dax", "director", "Ann Roe"), ("Ann Roe", "type", "person")], "The director of Dax is Ann Roe."),
+        ([("Ann", "birth year", "1974"), ("Ann", "birth date", "4 July 1974")], "Ann was born on 4 July 1974."),
+        ([("Ann", "birthPlace", "Kansas"), ("Ann", "birthPlace", "Orn, Kansas")], "Ann was born in Orn, Kansas."),
+        (
+            [("Ann", "birthPlace", "Virginia"), ("Ann", "birthPlace", "West Virginia")],
+            "Ann was born in Virginia and West Virginia.",
+        ),
+    ],
+)
+def test_values_as_tables_hold_them(rows, text):
+    assert texts(graph(*rows))[0] == text

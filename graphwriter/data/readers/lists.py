@@ -18,6 +18,8 @@ _BETWEEN_TRIPLES = re.compile(r"(?<=[)\]>}])[,; ]{0,4}(?=[(\[<{])")
 # Those that a name is least likely to hold come first.
 _SEPARATORS = [re.compile(each) for each in (r"\t", r"\|", r"--?>|→", r";", r", ", r"[,，]", r" [-–—]{1,2} ")]
 _TABLE_ROW = re.compile(r"[\t|]|[,;]\S|[,;][^,;]*[,;][^,;]*[^:*,;]$")
+# A list that was saved as a table with every field in quotes: whole lines, or the pieces between its separators.
+_ALL_QUOTED = re.compile(r'"[^"]*"|"[^",;|\t]*"(?:[,;|\t]"[^",;|\t]*")+')
 _LABELLED_ARROW = re.compile(r"([^,;|\t]+?)(?:--?\[:?| --)([\w ]+)\]?--?>(.+)")
 _LABELLED = re.compile(r"[\"'*]*(\w+)[\"'*]*\s*[:=]\**\s*(.+)")
 
@@ -25,6 +27,8 @@ _LABELLED = re.compile(r"[\"'*]*(\w+)[\"'*]*\s*[:=]\**\s*(.+)")
 def listed_rows(lines: Sequence[str], source: InputFile) -> list[Row] | None:
     """The rows of a list of triples. None if the lines are no such list."""
     top = [line.strip() for line in lines[: 3 * TOP_ROWS] if line.strip()]
+    if top and all(map(_ALL_QUOTED.fullmatch, top)):
+        lines, top = ([_unsaved(line) for line in each] for each in (lines, top))
     has_markers = _has_markers(top)
     items = [_item(line, has_markers) for line in top]
     plain = sum(not item and bool(_TABLE_ROW.search(line)) for line, item in zip(top, items, strict=True))
@@ -46,6 +50,10 @@ def listed_rows(lines: Sequence[str], source: InputFile) -> list[Row] | None:
             else:
                 rows.append((source.at(number), _parts(line) or []))
     return rows
+
+
+def _unsaved(line: str) -> str:
+    return line.replace('"', "") if _ALL_QUOTED.fullmatch(line.strip()) else line
 
 
 def _has_markers(lines: list[str]) -> bool:

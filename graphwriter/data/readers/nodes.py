@@ -177,6 +177,8 @@ def _nodes(table: Table, id_column: int, options: ReadOptions) -> Iterator[tuple
         # Where others have names, an id stands in for one only if it is written like one.
         is_readable = not NODE_ID.fullmatch(identifier) and (not named or re.match("[A-Z][a-z]{2}", identifier))
         name = row_name(cells, named, origin) or (identifier if is_readable else "")
+        if name == identifier and ":" in name and NODE_ID.fullmatch(name) and not options.name_column:
+            name = ""  # Exports fill a missing name with the id.
         node = Node(name, next(iter(own), ""), [("type", kind, None) for kind in own])
         for predicate, text, value in properties(
             header, cells, [n for n in columns if n not in named], origin, options

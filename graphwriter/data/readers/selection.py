@@ -81,12 +81,13 @@ def _about(entity: str, examples: Iterable[Example], origin: str, options: ReadO
     options.leave_out("triples about other entities", max(0, others))
 
 
+def loose(name: str) -> str:
+    """The same for each way in which a user may type a name."""
+    return unicodedata.normalize("NFC", name).replace("_", " ").casefold()
+
+
 def _matches(entity: str, example: Example) -> list[str]:
     """The entities with this name, else this id, else this name in another case or with underscores."""
-
-    def loose(name: str) -> str:
-        return unicodedata.normalize("NFC", name).replace("_", " ").casefold()
-
     names = {key: example.names.get(key, key) for key in example.entities}
     wanted = loose(entity)
     return (

@@ -2,10 +2,11 @@
 
 import datetime
 import re
+from dataclasses import astuple
 
-from graphwriter.data.readers.rdf.terms import XSD, Literal, phrase, wordings
+from graphwriter.data.readers.rdf.terms import XSD, Literal, phrase
 from graphwriter.data.typed import Date, Precision
-from graphwriter.english.times import spell_partial_date
+from graphwriter.english.times import spell_time
 
 # How many of year, month and day each datatype has.
 DATE_PARTS = {XSD + "gYear": 1, XSD + "gYearMonth": 2, XSD + "date": 3, XSD + "dateTime": 3, XSD + "dateTimeStamp": 3}
@@ -82,16 +83,7 @@ def julian_from_gregorian(year: int, month: int, day: int) -> tuple[int, int, in
 
 def date_text(date: Date, is_english: bool) -> str:
     """Such as "9 April 1968", "428 BC" or "20th century". Other languages keep the ISO form, where there is one."""
-    year = abs(date.year)
-    if date.precision == "decade":
-        text = phrase("decade", year // 10 * 10)
-    elif date.precision in ("century", "millennium"):
-        number = (year - 1) // (100 if date.precision == "century" else 1000) + 1
-        suffixes = wordings("ordinal")
-        text = phrase(date.precision, number, suffixes.get(f"{number % 100}") or suffixes[f"{number % 10}"])
-    elif is_english or date.year < 0:
-        text = spell_partial_date(str(year), str(date.month or ""), str(date.day or ""))
-    else:
-        text = "-".join([f"{year:04}", *(f"{part:02}" for part in (date.month, date.day) if part)])
-    text = phrase("bc", text) if date.year < 0 else text
+    if is_english or date.year < 0 or date.precision not in ("year", "month", "day"):
+        return spell_time(*astuple(date), month_first=False).removeprefix("the ").replace("AD ", "")
+    text = "-".join([f"{date.year:04}", *(f"{part:02}" for part in (date.month, date.day) if part)])
     return phrase("calendar", text, date.calendar) if date.calendar else text

@@ -18,7 +18,7 @@ from graphwriter.data.readers.rdf.selection import Selection
 from graphwriter.data.readers.rdf.terms import BASE, BLANK, Literal, Statement, canonical, local_name
 from graphwriter.data.readers.rdf.triples import Spelling
 from graphwriter.data.readers.rdf.wikidata import resolve_claims
-from graphwriter.data.readers.selection import UnknownEntity
+from graphwriter.data.readers.selection import UnknownEntity, loose
 from graphwriter.errors import DataError
 
 
@@ -113,7 +113,7 @@ def _find(entity: str, graphs: list[Graph], names: Names, bookkeeping: Bookkeepi
     wanted = entity.strip().strip("<>")
     tests: list[Callable[[str], bool]] = [
         lambda node: node == canonical(wanted),
-        lambda node: names.node(node).casefold() == wanted.casefold(),
+        lambda node: loose(names.node(node)) == loose(wanted),
         lambda node: not node.startswith(BLANK) and local_name(node) in (wanted, wanted.partition(":")[2]),
     ]
     described = {subject for subject, _, _ in bookkeeping.removed_from(statements)}

@@ -7,10 +7,10 @@ from decimal import Decimal
 from functools import lru_cache
 
 from graphwriter.data.readers.rdf.dates import DATE_PARTS, date_of, date_text, time_of_day
-from graphwriter.data.readers.rdf.terms import RDF, XSD, Literal, wordings
+from graphwriter.data.readers.rdf.terms import RDF, XSD, Literal
 from graphwriter.data.typed import Flag, TypedValue, Verbatim
 from graphwriter.english.times import spell_duration
-from graphwriter.english.wordlists import NULL_MARKERS, TRUTH_VALUES
+from graphwriter.english.wordlists import NULL_MARKERS, TRUTH_VALUES, tagged
 
 # A triple's object, and its type if it has one.
 Value = tuple[str, TypedValue | None]
@@ -77,5 +77,5 @@ def _raised(match: re.Match[str]) -> str:
     text = html.unescape(_TAG.sub("", match[1])).strip()
     if re.fullmatch(r"[-+−0-9]+", text):
         return text.translate(_SUPERSCRIPTS)
-    is_exponent = re.match(r"[-+−\w]", text) and text not in wordings("ordinal").values()
+    is_exponent = re.match(r"[-+−\w]", text) and text not in tagged("rdf")["ordinal"]
     return f"^({html.escape(text)})" if is_exponent else match[1]

@@ -25,7 +25,7 @@ from graphwriter.data.readers.rdf.terms import (
 )
 from graphwriter.data.typed import Alternatives, Date, Quantity
 from graphwriter.data.validation import as_text
-from graphwriter.english.nouns import plural, singular
+from graphwriter.english.nouns import as_common_noun, plural, singular
 from graphwriter.english.wordlists import tagged
 
 # In order of preference.
@@ -125,7 +125,9 @@ class Names:
         if not name and not node.startswith(BLANK):
             name = _readable_local_name(node)
         name = name or self._label(node, in_any_language=True)
-        return self.one_line(words(name) if node in self.classes and name == local_name(node) else name)
+        if node in self.classes:
+            name = words(name) if name == local_name(node) else as_common_noun(name) if self._is_english else name
+        return self.one_line(name)
 
     def _kind(self, term: Term) -> str:
         """The name of a class, as a common noun."""

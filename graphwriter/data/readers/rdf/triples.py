@@ -123,7 +123,7 @@ class Spelling:
         if not name or not isinstance(label, Literal):
             return False
         text = self._names.value(label)[0] if label.datatype in MARKUP else self._names.one_line(label.value)
-        return text == name or (subject in self._names.classes and terms.words(text) == name)
+        return text == name or (subject in self._names.classes and name in (terms.words(text), text.lower()))
 
     def _identifier(self, term: Term) -> str:
         if isinstance(term, Literal | Measure):
