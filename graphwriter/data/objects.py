@@ -233,10 +233,10 @@ def _from_dgl(graph: Any, origin: str, options: ReadOptions) -> Example:
     triples = [Triple(keys.get(s, s), predicate, keys.get(o, o)) for _, (s, predicate, o) in edges]
     of_nodes = _dgl_features([(graph.nodes[kind].data, graph.num_nodes(kind)) for kind in graph.ntypes])
     of_edges = _dgl_features([(graph.edges[kind].data, graph.num_edges(kind)) for kind in graph.canonical_etypes])
-    features = itertools.chain(
-        zip((keys.get(node, node) for node in nodes), of_nodes, strict=False), zip(triples, of_edges, strict=False)
-    )
-    return dataclasses.replace(example, features=dict(features))
+    features: dict[str | Triple, Sequence[float]] = {}
+    features.update(zip((keys.get(node, node) for node in nodes), of_nodes, strict=False))
+    features.update(zip(triples, of_edges, strict=False))
+    return dataclasses.replace(example, features=features)
 
 
 def _dgl_features(groups: list[tuple[Any, int]]) -> list[list[float]]:
