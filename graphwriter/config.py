@@ -54,6 +54,10 @@ class Config:
     generator_steps: int = 1
     helper_steps: int = 1
     gradient: str = "discounted"
+    discount: float = 0.0
+    likelihood_weight: float = 1.0
+    repeat_penalty: float = 1.0
+    judger_temperature: float = 0.5
     judger_scale: float = 1.0
     judger: str = ""
     rollouts: int = 2
@@ -126,9 +130,9 @@ _ARCHITECTURE = (
     *("encoder", "decoder", "dim", "word_dim", "heads", "encoder_layers", "decoder_layers", "phrase_layers"),
     *("feed_forward_ratio", "attention", "input_feeding", "tie_embeddings"),
 )
-_FRACTIONS = {"hide_rate", "dropout", "label_smoothing", "warmup"}
+_FRACTIONS = {"hide_rate", "dropout", "label_smoothing", "warmup", "discount"}
 _MAY_BE_ZERO = _FRACTIONS | {
-    *("permutations", "embedding_dim", "coverage_weight", "pretrain_epochs"),
+    *("permutations", "embedding_dim", "coverage_weight", "pretrain_epochs", "likelihood_weight", "repeat_penalty"),
     *("weight_decay", "patience", "seed", "length_penalty"),
 }
 

@@ -1,6 +1,6 @@
 """The seam between an objective and the trainer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from graphwriter.codec.batch import Batch
 from graphwriter.codec.vocabulary import START
+from graphwriter.data.example import Example
 from graphwriter.models.copy_model import GraphWriter, State
 from graphwriter.objectives.losses import likelihood_loss
 from graphwriter.registry import Registry
@@ -46,6 +47,10 @@ class Objective(nn.Module):
         """The updates to make, in order, on one batch. Epochs and steps count from 0."""
         return [Phase("loss", generator, partial(self.loss, generator))]
 
+    def validate(self, generator: GraphWriter, examples: Sequence[Example]) -> dict[str, float]:
+        """Further figures for the metrics log, from the validation examples. Called after each epoch."""
+        return {}
+
 
 OBJECTIVES: Registry[Callable[[], Objective]] = Registry("objective")
 
@@ -82,19 +87,26 @@ class GuidedObjective(Objective):
         return helpers * (turn < config.helper_steps) + [guided] * (turn < config.generator_steps)
 
 
+def with_likelihood(loss: Tensor, generator: GraphWriter, batch: Batch) -> Tensor:
+    """The weighted mean of a loss on samples and the references' cross-entropy. It turns the generator's dropout on."""
+    weight = generator.config.likelihood_weight
+    return (loss + weight * likelihood_loss(generator.train(), batch)) / (1 + weight) if weight else loss
+
+
 def sample_limit(batch: Batch) -> int:
     """Samples are cut off well past the batch's references, since one runaway text would hold up the rest."""
     return int(1.5 * batch.targets.shape[1]) + 8
 
 
-def own_samples(generator: GraphWriter, batch: Batch, state: State | None = None) -> Tensor:
+def own_samples(generator: GraphWriter, batch: Batch, state: State | None = None, *, greedy: bool = False) -> Tensor:
     """Texts from the unfiltered model, as the expectation in a loss requires.
 
     `state` is `generator.start(batch)`, if the caller has it already.
     """
     with torch.no_grad():
         state = generator.start(batch) if state is None else state
-    texts = continue_texts(generator, state, torch.full_like(batch.roots, START), max_length=sample_limit(batch))
+    start = torch.full_like(batch.roots, START)
+    texts = continue_texts(generator, state, start, max_length=sample_limit(batch), temperature=0.0 if greedy else 1.0)
     # In older torch, weights that autocast converted for the search would be used again, and get no gradient.
     torch.clear_autocast_cache()
     return texts

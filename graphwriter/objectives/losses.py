@@ -2,14 +2,15 @@
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from graphwriter.codec.batch import Batch
 from graphwriter.codec.vocabulary import PAD
 from graphwriter.models.copy_model import GraphWriter
 from graphwriter.text_model import chosen_log_probs, teacher_force
 
-# What a choice is charged for a later step falls by this factor a step. Distant steps are mostly noise.
-DISCOUNT = 0.95
+# Shorter runs of ids recur in any text.
+_REPEAT_IDS = 4
 
 
 def token_mean(values: Tensor, texts: Tensor) -> Tensor:
@@ -31,7 +32,31 @@ def likelihood_loss(model: GraphWriter, batch: Batch, texts: Tensor | None = Non
     return token_mean(losses, texts)
 
 
-def inverse_kl(log_probs: Tensor, judged: Tensor, texts: Tensor, *, gradient: str) -> Tensor:
+def weigh_by_tokens(loss: Tensor, batch: Batch, *, most: int) -> Tensor:
+    """The same value, with its gradient scaled by the batch's share of `most` tokens.
+
+    Texts are batched by length, so a mean per token weighs a text by one over its length, and the model that
+    minimises it writes shorter texts than the data's. This gives every token the same weight.
+    """
+    return loss.detach() + (batch.targets != PAD).sum() / most * (loss - loss.detach())
+
+
+def penalise_repeats(log_probs: Tensor, texts: Tensor, references: Tensor, *, penalty: float) -> Tensor:
+    """Scores [rows, steps, ids], lower for each id that would repeat a 4-gram of its text.
+
+    A text may have a 4-gram once, or as often as its reference does. The first time too many costs `penalty`, the
+    second twice that, and so on.
+    """
+    own, given = (pad(ids, (_REPEAT_IDS - 1, 0)).unfold(1, _REPEAT_IDS, 1) for ids in (texts, references))
+    matches = own[:, :, None] == own[:, None]
+    allowed = (own[:, :, None] == given[:, None]).all(-1).sum(-1).clamp(min=1)
+    is_used_up = matches.all(-1).tril().sum(-1) >= allowed
+    # [rows, step, earlier step]: the same ids lead to both, so the earlier step's id would be a repeat.
+    repeats = matches[..., :-1].all(-1).tril(-1) & is_used_up[:, None]
+    return log_probs.scatter_add(2, texts[:, None].expand_as(repeats), -penalty * repeats.to(log_probs.dtype))
+
+
+def inverse_kl(log_probs: Tensor, judged: Tensor, texts: Tensor, *, gradient: str, discount: float = 0.0) -> Tensor:
     """[rows] for each sampled text, a value whose gradient estimates that of KL(generator || judger).
 
     The sum of the steps' KL, which is all of the `step` gradient, treats each prefix as given.
@@ -42,7 +67,8 @@ def inverse_kl(log_probs: Tensor, judged: Tensor, texts: Tensor, *, gradient: st
     divergences = (log_probs.exp() * (log_probs - judged)).sum(-1) * mask
     if gradient == "step":
         return divergences.sum(1)
-    to_come = {"sequence": _all_to_come, "discounted": _excess_to_come}[gradient](divergences.detach(), mask)
+    fixed = divergences.detach()
+    to_come = _all_to_come(fixed, mask) if gradient == "sequence" else _excess_to_come(fixed, mask, discount)
     chosen = chosen_log_probs(log_probs, texts)
     return (divergences + to_come * (chosen - chosen.detach())).sum(1)
 
@@ -53,8 +79,8 @@ def _all_to_come(divergences: Tensor, mask: Tensor) -> Tensor:
     return to_come - (to_come.sum(0) - to_come) / (mask.sum(0) - mask.long()).clamp(min=1)
 
 
-def _excess_to_come(divergences: Tensor, mask: Tensor) -> Tensor:
+def _excess_to_come(divergences: Tensor, mask: Tensor, discount: float) -> Tensor:
     """Only what is above the batch's KL per token, since otherwise every text gains by ending early."""
     excess = (divergences - divergences.sum() / mask.sum()) * mask
     steps = torch.arange(mask.shape[1], device=mask.device)
-    return excess @ (DISCOUNT ** (steps[:, None] - steps - 1).clamp(min=0)).tril(-1)
+    return excess @ (discount ** (steps[:, None] - steps).clamp(min=0)).tril(-1)

@@ -1,6 +1,7 @@
 """Triple-to-Text (Zhu et al. 2019): minimise KL(generator || judger) on the generator's own samples."""
 
 import dataclasses
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
@@ -8,11 +9,12 @@ from torch import Tensor
 from graphwriter.codec.batch import Batch
 from graphwriter.codec.codec import Codec
 from graphwriter.codec.vocabulary import PAD
+from graphwriter.config import Config
 from graphwriter.errors import ConfigError
 from graphwriter.models.checkpoint import load_model
 from graphwriter.models.copy_model import GraphWriter
-from graphwriter.objectives.base import OBJECTIVES, GuidedObjective, own_samples
-from graphwriter.objectives.losses import inverse_kl, likelihood_loss
+from graphwriter.objectives.base import OBJECTIVES, GuidedObjective, Phase, own_samples, with_likelihood
+from graphwriter.objectives.losses import inverse_kl, likelihood_loss, penalise_repeats, weigh_by_tokens
 from graphwriter.text_model import shift_right, teacher_force
 
 
@@ -21,18 +23,30 @@ class InverseKL(GuidedObjective):
 
     helper: GraphWriter
 
-    def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
-        state = generator.start(batch)
-        texts = own_samples(generator, batch, state)
+    def judge(self, config: Config, batch: Batch, texts: Tensor) -> Tensor:
+        """[rows, steps, ids] the log-probabilities that the generator should have along its texts."""
+        return teacher_force(self.helper, batch, texts).log_probs
+
+    def divergence(self, generator: GraphWriter, batch: Batch, *, greedy: bool = False) -> Tensor:
+        """The KL per token along the generator's samples, or along its greedy texts."""
+        config, state = generator.config, generator.start(batch)
+        texts = own_samples(generator, batch, state, greedy=greedy)
         with torch.no_grad():
-            judged = teacher_force(self.helper, batch, texts).log_probs
+            judged = self.judge(config, batch, texts)
         log_probs = generator.advance(state, shift_right(texts))[0].log_probs
-        return inverse_kl(log_probs, judged, texts, gradient=generator.config.gradient).sum() / (texts != PAD).sum()
+        # The other gradients have a score-function term, which holds only for sampled texts.
+        gradient = "step" if greedy else config.gradient
+        divergences = inverse_kl(log_probs, judged, texts, gradient=gradient, discount=config.discount)
+        return divergences.sum() / (texts != PAD).sum()
 
 
 @OBJECTIVES.register("t2t")
 class T2T(InverseKL):
-    """The helper is the judger: a second model, trained by MLE on the references, or loaded and fixed."""
+    """The helper is the judger: a second model, trained by MLE on the references, or loaded and fixed.
+
+    The KL alone can at best make the generator a copy of the judger, loops and stray words included. So the judger
+    is sharpened and made to dislike repeats, and the generator goes on learning from the references.
+    """
 
     def setup(self, generator: GraphWriter) -> None:
         config = generator.config
@@ -52,6 +66,24 @@ class T2T(InverseKL):
     def helper_loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
         return likelihood_loss(self.helper, batch)
 
+    def judge(self, config: Config, batch: Batch, texts: Tensor) -> Tensor:
+        judged = super().judge(config, batch, texts)
+        judged = penalise_repeats(judged, texts, batch.targets, penalty=config.repeat_penalty)
+        return (judged / config.judger_temperature).log_softmax(-1)
+
+    def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
+        # Samples seldom loop, so half of the batches follow the greedy texts, which do.
+        greedy = bool(generator.config.repeat_penalty and torch.rand(()) < 0.5)
+        return with_likelihood(self.divergence(generator, batch, greedy=greedy), generator, batch)
+
+    def phases(self, generator: GraphWriter, *, epoch: int, step: int) -> list[Phase]:
+        """Every token weighs the same, as in the paper's random batches. Otherwise the judger favours short texts."""
+
+        def weighed(loss: Callable[[Batch], Tensor]) -> Callable[[Batch], Tensor]:
+            return lambda batch: weigh_by_tokens(loss(batch), batch, most=generator.config.batch_tokens)
+
+        return [phase._replace(loss=weighed(phase.loss)) for phase in super().phases(generator, epoch=epoch, step=step)]
+
 
 @OBJECTIVES.register("cot")
 class CoT(InverseKL):
@@ -66,6 +98,9 @@ class CoT(InverseKL):
     def helper_loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
         samples = own_samples(generator, batch)
         return (likelihood_loss(self.helper, batch) + likelihood_loss(self.helper, batch, samples)) / 2
+
+    def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
+        return self.divergence(generator, batch)
 
 
 def _wider_model(generator: GraphWriter, scale: float) -> GraphWriter:
