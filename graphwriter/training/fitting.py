@@ -99,7 +99,7 @@ def _wordings(examples: Sequence[Example], config: Config, start: GraphWriter | 
     return learned + [each for each in earlier if (each["for"], each.get("value"), each.get("equals")) not in relearned]
 
 
-def validator(examples: Sequence[Example], most: int, extra: Validator | None) -> Validator:
+def validator(examples: Sequence[Example], most: int, objective: Objective, extra: Validator | None) -> Validator:
     chosen = random.Random(0).sample(list(examples), min(most, len(examples)))
     recipe = recipe_for(chosen)
 
@@ -108,7 +108,8 @@ def validator(examples: Sequence[Example], most: int, extra: Validator | None) -
         found = decode(model, sources, Search(beam_size=1))
         texts = [model.codec.text(source, best.ids) for source, (best,) in zip(sources, found, strict=True)]
         bleu = overlap("bleu", texts, chosen, recipe).value
-        return {"valid_perplexity": perplexity(model, chosen), "valid_bleu": bleu, **(extra(model) if extra else {})}
+        figures = {"valid_perplexity": perplexity(model, chosen), "valid_bleu": bleu}
+        return figures | objective.eval().validate(model, chosen) | (extra(model) if extra else {})
 
     return validate
 
@@ -147,7 +148,7 @@ def fit(
             model.to(device),
             objective.to(device),
             data,
-            validate=validator(valid, config.valid_graphs, monitor) if valid else None,
+            validate=validator(valid, config.valid_graphs, objective, monitor) if valid else None,
             run=run,
             processes=processes,
             progress_bar=progress_bar,

@@ -203,6 +203,11 @@ class Trainer:
         for key in [key for key in tensors if key.startswith("optimiser/")]:
             _, name, index, entry = key.split("/")
             states.setdefault(name, {}).setdefault(int(index), {})[entry] = tensors.pop(key)
+        if not progress.finished and tensors.keys() != self.modules.state_dict().keys():
+            raise TrainingError(
+                "cannot resume: the run's objective had other helper models. Finish it with the version that began it, "
+                "or start a new run from its model with --init (init=)"
+            )
         self.modules.load_state_dict(tensors, strict=not progress.finished)
         for name, state in states.items():
             optimiser = self._optimiser(name)
