@@ -12,19 +12,22 @@ import statistics
 from pathlib import Path
 from typing import Any
 
-from runs import one_reference_each, trained_once
+from runs import MLEByTokens, one_reference_each, trained_once
 
 import graphwriter as gw
 from graphwriter.metrics.likelihood import forward_perplexity
 
 COMMON: dict[str, Any] = {"epochs": 5, "pretrain_epochs": 2, "label_smoothing": 0, "patience": 0, "valid_graphs": 100}
+PAPER: dict[str, Any] = {"objective": "t2t", "likelihood_weight": 0, "repeat_penalty": 0, "judger_temperature": 1}
 ARMS: dict[str, dict[str, Any]] = {
     "mle": {},
     "t2t": {"objective": "t2t"},
-    # By t2t_cost.py, an epoch of pretraining both models costs two of MLE, and an epoch of T2T a little over three.
-    "mle-equal-time": {"epochs": 14},
-    "t2t-step": {"objective": "t2t", "gradient": "step"},
-    "t2t-sequence": {"objective": "t2t", "gradient": "sequence"},
+    "mle-by-tokens": {"objective": MLEByTokens},
+    # An epoch of pretraining both models costs two of MLE, and an epoch of T2T about four.
+    "mle-equal-time": {"epochs": 16},
+    "t2t-paper": PAPER,
+    "t2t-discounted": PAPER | {"discount": 0.95},
+    "t2t-no-repeat-penalty": {"objective": "t2t", "repeat_penalty": 0},
     "t2t-larger-judger": {"objective": "t2t", "judger_scale": 1.5},
 }
 TEMPERATURES = (0.9, 0.7, 0.5, 0.3)

@@ -1,14 +1,18 @@
 import copy
 import json
+from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 import torch
 
 import graphwriter as gw
 from graphwriter.codec.vocabulary import END, PAD
-from graphwriter.errors import ConfigError
+from graphwriter.errors import ConfigError, TrainingError
 from graphwriter.objectives import OBJECTIVES, CoT, Objective, SeqGAN, likelihood_loss
-from graphwriter.objectives.losses import inverse_kl
+from graphwriter.objectives.base import own_samples
+from graphwriter.objectives.discriminator import Discriminator
+from graphwriter.objectives.losses import inverse_kl, penalise_repeats, token_mean, weigh_by_tokens
 from graphwriter.search.sampling import sample
 from graphwriter.text_model import chosen_log_probs, teacher_force
 from graphwriter.training.trainer import Trainer
@@ -41,7 +45,8 @@ def test_the_sequence_gradient_is_that_of_the_exact_kl(table, seed):
     torch.testing.assert_close(gradient(estimate, generator), gradient(exact, generator))
 
 
-def test_the_step_gradient_is_that_of_each_prefixs_kl_weighted_by_its_chance(table):
+@pytest.mark.parametrize("kind", ["step", "discounted"])
+def test_the_default_gradient_is_that_of_each_prefixs_kl_weighted_by_its_chance(table, kind):
     generator, judger = table(3, 0), table(3, 10)
 
     def from_prefix(state, depth):
@@ -49,18 +54,19 @@ def test_the_step_gradient_is_that_of_each_prefixs_kl_weighted_by_its_chance(tab
         later = (own[word].exp().detach() * from_prefix(3 * state + word, depth + 1) for word in (1, 2) if depth < 2)
         return (own.exp() * (own - judged)).sum() + sum(later)
 
-    estimate = expected_estimate(generator, judger, "step")
+    estimate = expected_estimate(generator, judger, kind)
     torch.testing.assert_close(gradient(estimate, generator), gradient(from_prefix(0, 0), generator))
 
 
-def test_without_its_discount_the_discounted_gradient_is_that_of_the_kl_per_token(table, monkeypatch):
-    monkeypatch.setattr("graphwriter.objectives.losses.DISCOUNT", 1.0)
+def test_without_its_discount_the_discounted_gradient_is_that_of_the_kl_per_token(table):
     generator, judger = table(3, 0), table(3, 10)
     texts = generator.texts()
     own, judged = (chosen_log_probs(model.along(texts), texts).sum(1) for model in (generator, judger))
     exact = (own.exp() * (own - judged)).sum() / (own.exp() * (texts != PAD).sum(1)).sum()
     drawn = texts.repeat_interleave((50_000 * own.exp()).round().long(), dim=0)
-    values = inverse_kl(generator.along(drawn), judger.along(drawn).detach(), drawn, gradient="discounted")
+    values = inverse_kl(
+        generator.along(drawn), judger.along(drawn).detach(), drawn, gradient="discounted", discount=1.0
+    )
     estimate = values.sum() / (drawn != PAD).sum()
     torch.testing.assert_close(gradient(estimate, generator), gradient(exact, generator), atol=2e-4, rtol=0)
 
@@ -88,7 +94,7 @@ def test_mle_spreads_over_two_modes_and_t2t_picks_one(table, rows, kind):
     def t2t(generator):
         texts = sample(generator, rows(64), max_length=2)
         judged = judger.along(texts).detach()
-        return inverse_kl(generator.along(texts), judged, texts, gradient=kind).mean()
+        return inverse_kl(generator.along(texts), judged, texts, gradient=kind, discount=0.95).mean()
 
     assert chance_of_a(lambda g: -chosen_log_probs(g.along(references), references).sum()) == pytest.approx(
         0.5, abs=0.02
@@ -111,6 +117,50 @@ def test_each_phase_changes_only_its_own_module(few, tiny, name):
             is_same = all(torch.equal(weights[key], value) for key, value in module.state_dict().items())
             assert is_same == (module is not phase.module)
             assert all(parameter.grad is None for parameter in module.parameters())
+
+
+def test_batches_of_one_length_bias_a_mean_per_token_until_they_are_weighed(table):
+    """Half of the texts are empty and half are "a a", and the model's first step is already right."""
+    model, (a, _) = table(3, 0), table.WORDS
+    model.logits.data[0] = torch.tensor([0.0, 0, -20])
+    plain = weighed = 0
+    for texts in (torch.tensor([[END]]), torch.tensor([[a, a, END]])):
+        loss = -token_mean(chosen_log_probs(model.along(texts), texts), texts)
+        plain, weighed = plain + loss, weighed + weigh_by_tokens(loss, SimpleNamespace(targets=texts), most=10)
+    assert weighed == plain
+    assert gradient(plain, model)[0, 0].item() == pytest.approx(-1 / 3)
+    assert gradient(weighed, model)[0, 0].item() == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_repeats_are_penalised_as_counting_4_grams_says(seed):
+    def grams(ids):
+        return Counter(zip(*(([PAD] * 3 + ids)[start:] for start in range(4)), strict=False))
+
+    random = torch.Generator().manual_seed(seed)
+    texts, references = (torch.randint(4, 6, (2, steps), generator=random) for steps in (40, 25))
+    expected = torch.zeros(2, 40, 6)
+    for row, (text, reference) in enumerate(zip(texts.tolist(), references.tolist(), strict=True)):
+        for step in range(40):
+            for word in (4, 5):
+                longer = [*text[:step], word]
+                gram = tuple(([PAD] * 3 + longer)[-4:])
+                expected[row, step, word] = -1.5 * max(0, grams(longer)[gram] - max(1, grams(reference)[gram]))
+    assert expected.any()
+    torch.testing.assert_close(penalise_repeats(torch.zeros(2, 40, 6), texts, references, penalty=1.5), expected)
+
+
+def test_the_papers_settings_leave_the_plain_kl_to_the_judger(few, tiny):
+    generator, data = gw.build(few, likelihood_weight=0, judger_temperature=1, repeat_penalty=0, **tiny)
+    batch, objective = data.batch([0, 3, 6]), OBJECTIVES["t2t"]()
+    objective.setup(generator.eval())
+    torch.manual_seed(0)
+    loss = objective.eval().loss(generator, batch)
+    torch.manual_seed(0)
+    texts = own_samples(generator, batch)
+    own, judged = (teacher_force(model, batch, texts).log_probs for model in (generator, objective.helper))
+    divergences = torch.nn.functional.kl_div(judged, own, log_target=True, reduction="none").sum(-1)
+    torch.testing.assert_close(loss, divergences[texts != PAD].mean())
 
 
 def test_g_and_m_set_the_ratio_of_updates(few, tiny):
@@ -148,6 +198,63 @@ def test_seqgan_values_a_prefix_by_its_completions(few, tiny):
     objective.helper = lambda batch, texts: texts[:, 0] / 50
     rewards = objective.rewards(generator.eval(), batch, batch.targets)
     torch.testing.assert_close(rewards, (batch.targets[:, :1] / 50).sigmoid().expand_as(rewards))
+
+
+@pytest.mark.parametrize("preset", ["default", "seq2seq", "pointer-generator"])
+def test_a_verdict_depends_on_neither_padding_nor_the_other_texts(few, tiny, preset):
+    generator, data = gw.build(few, preset=preset, **tiny)
+    discriminator, items = Discriminator(generator), [0, 4, len(data) - 1]
+    batch = data.batch(items)
+    together = discriminator(batch, torch.nn.functional.pad(batch.targets, (0, 5)).repeat_interleave(2, dim=0))
+    alone = torch.cat([discriminator(one, one.targets) for one in (data.batch([item]) for item in items)])
+    torch.testing.assert_close(together, alone.repeat_interleave(2))
+
+
+@pytest.mark.parametrize("preset", ["default", "seq2seq"])
+def test_the_discriminator_learns_that_a_name_was_swapped_for_another(examples, tiny, preset):
+    torch.manual_seed(0)
+    generator, data = gw.build(examples[::2], preset=preset, **tiny)
+    discriminator, size = Discriminator(generator), len(generator.codec.words)
+    placeholders = torch.tensor(list(generator.codec.placeholder_ids.values()), dtype=torch.long)
+
+    def margins(batch):
+        is_name = (batch.targets >= size) | torch.isin(batch.targets, placeholders)
+        first = batch.targets.gather(1, is_name.byte().argmax(1, keepdim=True))
+        return torch.cat(
+            [discriminator(batch, batch.targets), -discriminator(batch, first.where(is_name, batch.targets))]
+        )
+
+    seen, held_out = data.batch(range(0, len(data), 4)), data.batch(range(2, len(data), 4))
+    optimiser = torch.optim.Adam(discriminator.parameters(), lr=0.01)
+    for _ in range(30):
+        optimiser.zero_grad()
+        torch.nn.functional.softplus(-margins(seen)).mean().backward()
+        optimiser.step()
+    assert (margins(held_out) > 0).float().mean() > 0.9
+
+
+def test_seqgan_logs_its_accuracy_on_references_and_samples_alike(few, tiny, tmp_path, monkeypatch):
+    def accuracy(name, verdict):
+        monkeypatch.setattr(Discriminator, "forward", lambda self, batch, texts: verdict(batch, texts))
+        gw.train(few[:2], valid=few[2:5], out=tmp_path / name, objective="seqgan", epochs=1, **tiny)
+        return json.loads((tmp_path / name / "metrics.jsonl").read_text())["valid_discriminator_accuracy"]
+
+    assert accuracy("trusting", lambda batch, texts: torch.ones(len(texts))) == 0.5
+    assert accuracy("perfect", lambda batch, texts: torch.full([len(texts)], 1 if texts is batch.targets else -1)) == 1
+
+
+def test_a_run_whose_helper_had_other_weights_is_refused(few, tiny, tmp_path, monkeypatch):
+    def stop(model):
+        if next(epochs):
+            raise KeyboardInterrupt
+        return {}
+
+    epochs, settings = iter(range(2)), tiny | {"objective": "seqgan", "epochs": 2, "valid": few[:1], "out": tmp_path}
+    with pytest.raises(KeyboardInterrupt):
+        gw.train(few[:2], monitor=stop, **settings)
+    monkeypatch.setattr("graphwriter.objectives.seqgan.Discriminator", lambda generator: torch.nn.Linear(1, 1))
+    with pytest.raises(TrainingError, match="other helper models"):
+        gw.train(few[:2], resume=True, **settings)
 
 
 def test_smoothed_likelihood_equals_torchs_cross_entropy(few, tiny):
