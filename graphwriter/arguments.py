@@ -161,6 +161,10 @@ class Settings(TypedDict, total=False):
     generator_steps: _Repeats
     helper_steps: _Repeats
     gradient: Literal["discounted", "step", "sequence"]
+    discount: _Fraction
+    likelihood_weight: Annotated[float, Range(0, 100)]
+    repeat_penalty: Annotated[float, Range(0, 100)]
+    judger_temperature: Annotated[float, Range(0, 1000, above=True)]
     judger_scale: Annotated[float, Range(0, 32, above=True)]
     judger: Location
     rollouts: Annotated[int, Range(1, 1000)]

@@ -63,6 +63,10 @@ class Config:
     generator_steps: int = 1
     helper_steps: int = 1
     gradient: str = "discounted"
+    discount: float = 0.0
+    likelihood_weight: float = 1.0
+    repeat_penalty: float = 1.0
+    judger_temperature: float = 0.5
     judger_scale: float = 1.0
     judger: str = ""
     rollouts: int = 2

@@ -1,18 +1,19 @@
 """The seam between an objective and the trainer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from graphwriter.codec.batch import Batch
 from graphwriter.codec.vocabulary import START
-from graphwriter.models.copy_model import GraphWriter, State
+from graphwriter.data.example import Example
 from graphwriter.objectives.losses import likelihood_loss
 from graphwriter.registry import Registry
 from graphwriter.search.sampling import continue_texts
+from graphwriter.text_model import TextModel
 
 
 class Phase(NamedTuple):
@@ -36,15 +37,19 @@ class Objective(nn.Module):
     Each child module is a helper, with its own optimiser. Helpers are saved for resuming only.
     """
 
-    def setup(self, generator: GraphWriter) -> None:
+    def setup(self, generator: TextModel) -> None:
         """Called once, before training."""
 
-    def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
+    def loss(self, generator: TextModel, batch: Batch) -> Tensor:
         raise NotImplementedError
 
-    def phases(self, generator: GraphWriter, *, epoch: int, step: int) -> list[Phase]:
+    def phases(self, generator: TextModel, *, epoch: int, step: int) -> list[Phase]:
         """The updates to make, in order, on one batch. Epochs and steps count from 0."""
         return [Phase("loss", generator, partial(self.loss, generator))]
+
+    def validate(self, generator: TextModel, examples: Sequence[Example]) -> dict[str, float]:
+        """Further figures for the metrics log, from the validation examples. Called after each epoch."""
+        return {}
 
 
 OBJECTIVES: Registry[Callable[[], Objective]] = Registry("objective")
@@ -54,7 +59,7 @@ OBJECTIVES: Registry[Callable[[], Objective]] = Registry("objective")
 class MLE(Objective):
     """Maximum likelihood."""
 
-    def loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
+    def loss(self, generator: TextModel, batch: Batch) -> Tensor:
         return likelihood_loss(generator, batch)
 
 
@@ -63,14 +68,14 @@ class GuidedObjective(Objective):
 
     helper: nn.Module
 
-    def helper_loss(self, generator: GraphWriter, batch: Batch) -> Tensor:
+    def helper_loss(self, generator: TextModel, batch: Batch) -> Tensor:
         raise NotImplementedError
 
-    def trains_helper(self, generator: GraphWriter, epoch: int) -> bool:
+    def trains_helper(self, generator: TextModel, epoch: int) -> bool:
         """A helper that learns from the generator's samples starts once those are worth learning from."""
         return epoch >= generator.config.pretrain_epochs - 1
 
-    def phases(self, generator: GraphWriter, *, epoch: int, step: int) -> list[Phase]:
+    def phases(self, generator: TextModel, *, epoch: int, step: int) -> list[Phase]:
         config = generator.config
         helper = Phase("helper", self.helper, partial(self.helper_loss, generator))
         helpers = [helper] if self.trains_helper(generator, epoch) else []
@@ -82,19 +87,26 @@ class GuidedObjective(Objective):
         return helpers * (turn < config.helper_steps) + [guided] * (turn < config.generator_steps)
 
 
+def with_likelihood(loss: Tensor, generator: TextModel, batch: Batch) -> Tensor:
+    """The weighted mean of a loss on samples and the references' cross-entropy. It turns the generator's dropout on."""
+    weight = generator.config.likelihood_weight
+    return (loss + weight * likelihood_loss(generator.train(), batch)) / (1 + weight) if weight else loss
+
+
 def sample_limit(batch: Batch) -> int:
     """Samples are cut off well past the batch's references, since one runaway text would hold up the rest."""
     return int(1.5 * batch.targets.shape[1]) + 8
 
 
-def own_samples(generator: GraphWriter, batch: Batch, state: State | None = None) -> Tensor:
+def own_samples(generator: TextModel, batch: Batch, state: Any = None, *, greedy: bool = False) -> Tensor:
     """Texts from the unfiltered model, as the expectation in a loss requires.
 
     `state` is `generator.start(batch)`, if the caller has it already.
     """
     with torch.no_grad():
         state = generator.start(batch) if state is None else state
-    texts = continue_texts(generator, state, torch.full_like(batch.roots, START), max_length=sample_limit(batch))
+    start = torch.full_like(batch.roots, START)
+    texts = continue_texts(generator, state, start, max_length=sample_limit(batch), temperature=0.0 if greedy else 1.0)
     # In older torch, weights that autocast converted for the search would be used again, and get no gradient.
     torch.clear_autocast_cache()
     return texts
