@@ -37,8 +37,8 @@ def with_verb_phrases(example: Example, tokens: list[Token]) -> Example | None:
     triples = tuple(Triple(s, phrases.get((s, o), predicate), o) for s, predicate, o in example.triples)
     if triples == example.triples:
         return None
-    renamed = dict(zip(example.triples, triples, strict=True))
-    features = {renamed.get(key, key): vector for key, vector in example.features.items()}  # type: ignore[arg-type]
+    renamed: dict[str | Triple, str | Triple] = dict(zip(example.triples, triples, strict=True))
+    features = {renamed.get(key, key): vector for key, vector in example.features.items()}
     return dataclasses.replace(example, triples=triples, features=features)
 
 
