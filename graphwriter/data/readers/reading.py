@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from graphwriter.arguments import Data, Location
 from graphwriter.data import corpora
 from graphwriter.data.collector import collector_paused
 from graphwriter.data.example import Example
@@ -23,18 +24,19 @@ from graphwriter.data.readers.tables import split_rows, text_table
 from graphwriter.data.validation import as_label
 from graphwriter.errors import ConfigError, DataError, unknown_name
 
-PathLike = str | os.PathLike[str]
+# A file, a data frame, or a list of them.
+Nodes = Location | Iterable[Any]
 
 
 def stream(
-    source: Any,
+    source: Data,
     *,
     format: str | None = None,
     encoding: str | None = None,
     columns: Mapping[str, str | int] | None = None,
     name_column: str | None = None,
-    nodes: Any = None,
-    labels: Mapping[str, str] | PathLike | None = None,
+    nodes: Nodes | None = None,
+    labels: Mapping[str, str] | Location | None = None,
     language: str | None = None,
     entity: str | None = None,
     per_entity: bool = False,
@@ -81,14 +83,14 @@ def stream(
 
 @collector_paused()
 def read(
-    source: Any,
+    source: Data,
     *,
     format: str | None = None,
     encoding: str | None = None,
     columns: Mapping[str, str | int] | None = None,
     name_column: str | None = None,
-    nodes: Any = None,
-    labels: Mapping[str, str] | PathLike | None = None,
+    nodes: Nodes | None = None,
+    labels: Mapping[str, str] | Location | None = None,
     language: str | None = None,
     entity: str | None = None,
     per_entity: bool = False,
@@ -114,7 +116,7 @@ def _node_tables(nodes: Any, options: ReadOptions) -> list[Table]:
     return tables
 
 
-def _label_map(labels: Mapping[str, str] | PathLike | None, encoding: str | None) -> dict[str, str]:
+def _label_map(labels: Mapping[str, str] | Location | None, encoding: str | None) -> dict[str, str]:
     """Names for identifiers, from a mapping, a JSON object, or a two-column table of identifier and name."""
     if labels is None or isinstance(labels, Mapping):
         rows: list[Row] = [("labels", list(pair)) for pair in (labels or {}).items()]
