@@ -43,7 +43,7 @@ def with_verb_phrases(example: Example, tokens: list[Token]) -> Example | None:
 
 
 def stands_in_plain_frame(tokens: list[Token], index: int) -> bool:
-    """Whether a copied predicate stands in words that would fit any other: "its X is", not "in the X of"."""
+    """Whether the words around a copied predicate would suit any predicate: "its X is" does, "in the X of" not."""
     mention = tokens[index]
     assert isinstance(mention, Mention)
     if mention.kind != MentionKind.NOUN:
@@ -54,7 +54,7 @@ def stands_in_plain_frame(tokens: list[Token], index: int) -> bool:
 
 
 def copied_nodes(pair: Pair, tokens: list[Token]) -> np.ndarray:
-    """[nodes] whether the text copies each node; a predicate counts only in a plain frame."""
+    """[nodes] whether the text copies each node; a predicate counts only if `stands_in_plain_frame`."""
     mentions = {
         token
         for index, token in enumerate(tokens)
@@ -66,7 +66,7 @@ def copied_nodes(pair: Pair, tokens: list[Token]) -> np.ndarray:
 
 
 def mask(pair: Pair, copied: np.ndarray, rate: float, rng: random.Random) -> Pair:
-    """Hide labels at random, and at random ask for the nodes that the text does copy.
+    """Hide names and predicates at random. For half of the calls, also set `must_copy` on nodes that the text copies.
 
     A name is hidden only if the text copies it. Otherwise the model would learn to make names up.
     """
@@ -75,7 +75,7 @@ def mask(pair: Pair, copied: np.ndarray, rate: float, rng: random.Random) -> Pai
     entities = len(example.entities)
     phrases, symbols, must_copy = list(source.phrases), source.symbols.copy(), np.zeros_like(copied)
     forces_copy = rng.random() < 0.5
-    # A graph from a new domain has nothing familiar in it, so some graphs lose far more than others.
+    # In a graph from a new domain nearly every label is unknown, so a few graphs get a much higher rate.
     rate *= rng.choice((0.25, 0.25, 0.5, 3.0))
 
     def hidden(phrase: tuple[int, ...]) -> tuple[int, ...]:
@@ -92,7 +92,7 @@ def mask(pair: Pair, copied: np.ndarray, rate: float, rng: random.Random) -> Pai
         must_copy[node] = forces_copy and copied[node] and (unfamiliar < 2.5 * rate or is_reworded)
         if must_copy[node] or is_reworded or unfamiliar < rate:
             symbols[node : node + 2] = UNKNOWN
-            # Unless asked to copy it, the model learns to guess a hidden predicate's wording from its setting.
+            # With its words hidden too, the model must copy the predicate or guess it from the rest of the graph.
             if wordless < 0.6:
                 phrases[node] = phrases[node + 1] = hidden(phrases[node])
     return Pair(dataclasses.replace(source, phrases=tuple(phrases), symbols=symbols, must_copy=must_copy), pair.target)

@@ -33,11 +33,11 @@ class Batch:
         kinds, symbols, must_copy, features: [N, ...], as in `EncodedGraph`. `graph.ndata["feat"]` has any features too.
         labels: [N] each node's name or predicate in plain words, for a model with `label_embeddings`.
         nodes: [B, most nodes] the rows of each graph's nodes, with `node_mask`, and `roots` [B].
-        anchors: [B, most nodes] a relation node's anchor is the entity that it points to, an object's is
-            the first forward relation that points to it, and any other node is its own.
+        anchors: [B, most nodes] each node's partner for `track_copies`. For a relation node it is the entity that it
+            points to, for an object the first forward relation that points to it, and for any other node itself.
         triples: [B, most triples, 3] the rows of subject, forward relation and object, in linear order.
-        pointers: [B, most pointers, 3] position in the encoder's first bank, form kind and slot.
-        unwritable: [B, V + slots] ids that stand for nothing in this graph's text.
+        pointers: [B, most pointers, 3] position in the encoder's first bank, `MentionKind` and slot.
+        unwritable: [B, V + slots] True for ids that a search must not write, such as PAD and unused slots.
         targets: [B, longest text] ids ending in END. It has no columns when there are no texts.
     """
 

@@ -25,8 +25,8 @@ from graphwriter.data.values import ValueKind, value_kind
 from graphwriter.english.labels import predicate_words
 from graphwriter.hub import Backbone
 
-# Node kinds follow the value kinds: a forward and an inverse node for each of noun, verb phrase and
-# noun made from a verb, then the root.
+# An entity node's kind is its `ValueKind`. Six kinds of relation node follow: forward and inverse, for a label that is
+# a noun, a verb phrase, or a noun with a participle (publisher, published). The root's kind is the last.
 _RELATION_KIND = len(ValueKind)
 _ROOT_KIND = _RELATION_KIND + 6
 NODE_KINDS = _ROOT_KIND + 1
@@ -42,10 +42,10 @@ class EncodedGraph:
         phrases: The source word ids of each node.
         kinds: [nodes] the kind of value or relation.
         symbols: [nodes] the entity's type or the directed predicate; PAD for neither.
-        must_copy: [nodes] whether the text is asked to copy this node, as it is only in training.
-        pointers: [pointers, 4] node, position in the linearisation, form kind and slot.
+        must_copy: [nodes] a hint that the reference copies this node. It is all False outside training.
+        pointers: [pointers, 4] each links a node to a slot: node, position in the linearisation, `MentionKind`, slot.
         slots: What each copy slot writes.
-        slot_words: [slots] the word that a slot shares its probability with, or PAD.
+        slot_words: [slots] the id of the vocabulary word that spells the same token as a slot, or PAD.
         features: [nodes, node features + edge features] the user's own; an edge's are on its two relation nodes.
         sequence_nodes: The node of each id of `sequence`, for a pretrained model.
     """
@@ -84,7 +84,7 @@ class Codec:
     backbone: Backbone | None = None
 
     def grown(self, all_preprocessed: Iterable[PreprocessedExample], texts: Iterable[list[Token]]) -> "Codec":
-        """A codec that also knows the words, types and predicates of this training data."""
+        """Return a codec that also knows the words, types and predicates of this training data."""
         read: list[str] = []
         symbols: Counter[str] = Counter()
         for preprocessed in all_preprocessed:
@@ -135,14 +135,14 @@ class Codec:
         )
 
     def target(self, source: EncodedGraph, tokens: Sequence[Token]) -> np.ndarray:
-        """The ids of a segmented text, with END."""
+        """The ids of the tokens that `PreprocessedExample.segment` gave for a text, followed by END."""
         slot_ids = {slot: len(self.words) + index for index, slot in enumerate(source.slots)}
         known = self.words.ids(tokens)
         ids = [slot_ids.get(tokens[index], UNKNOWN) if id_ == UNKNOWN else id_ for index, id_ in enumerate(known)]
         return np.array([*ids, END], dtype=np.int32)
 
     def tokens(self, source: EncodedGraph, ids: Iterable[int]) -> list[Token]:
-        """The inverse of `target`, with entities in place of their stand-ins."""
+        """The inverse of `target`, with entities in place of their placeholders."""
         size = len(self.words)
         tokens = [self.words.entries[i] if i < size else source.slots[i - size] for i in ids if i > END]
         return source.preprocessed.restore(tokens) if source.preprocessed.placeholders else tokens
@@ -210,14 +210,14 @@ def _phrase(label: str) -> Sequence[str]:
 
 @lru_cache(maxsize=1 << 14)
 def predicate_symbol(predicate: str, direction: str = ">") -> str:
-    """By its words, so that `birthPlace` and `birth_place` are one predicate."""
+    """A predicate's entry in `Codec.symbols`. `birthPlace` and `birth_place` get the same one."""
     return f"{direction} {' '.join(predicate_words(predicate)).lower()}"
 
 
 def node_symbols(example: Example) -> list[str | None]:
     symbols = [f"type {example.types[name]}" if name in example.types else None for name in example.entities]
     for _, predicate, _ in example.triples:
-        # No vocabulary holds "phrase", so a phrase is unfamiliar even if it spells a known predicate.
+        # No vocabulary holds "phrase", so a `Phrase` gets the unknown id even if it spells a known predicate.
         is_phrase = isinstance(predicate, Phrase)
         symbols += ["phrase" if is_phrase else predicate_symbol(predicate, direction) for direction in "><"]
     return [*symbols, None]

@@ -81,7 +81,7 @@ class Dataset:
         size = min(self.config.batch_size, max(_SMALLEST_BATCH, len(self) // _UPDATES_PER_EPOCH))
         rng = random.Random(f"{self.config.seed} {epoch}")
         pairs = [variants[0].pair for variants in self._items]
-        # A pretrained encoder costs more than its decoder, so texts of one length go by the size of their graphs.
+        # A pretrained encoder costs more than its decoder, so texts of equal length are sorted by input length.
         lengths = [(len(target), len(source.sequence_nodes)) for source, target in pairs]
         return length_buckets(lengths, max_tokens=self.config.batch_tokens, max_size=size, rng=rng)
 
@@ -89,7 +89,7 @@ class Dataset:
         return sum(len(self._items[item][0].pair.target) for item in items)
 
     def batch(self, items: Sequence[int], *, seed: int | None = None) -> Batch:
-        """A batch as it is, or, given a seed, with variants drawn and labels hidden."""
+        """Collate these items. With a seed they are augmented first: variants are drawn and labels hidden."""
         if seed is None:
             return collate_pairs(self.codec, [self._items[item][0].pair for item in items])
         return collate_pairs(self.codec, [self._draw(item, random.Random(seed * len(self) + item)) for item in items])

@@ -23,7 +23,7 @@ def _key(text: str) -> str:
 
 
 class MentionFinder:
-    """Matches forms regardless of case, accents, punctuation and spacing, the longest first."""
+    """Matches mentions regardless of case, accents, punctuation and spacing, the longest first."""
 
     def __init__(self, mentions: Sequence[Mention]) -> None:
         self._mentions: dict[str, list[Mention]] = {}
@@ -72,13 +72,13 @@ class MentionFinder:
                 if not self._sorted_keys[bisect_left(self._sorted_keys, key)].startswith(key):
                     break
                 if keys[end - 1] and (mentions := self._mentions.get(key)):
-                    # Two forms can share a key, as "Paris" and "PARIS" do.
+                    # Two mentions can share a key, as "Paris" and "PARIS" do.
                     exact = (mention for mention in mentions if words(mention.text) == written[start:end])
                     yield start, end, mentions[0] if len(mentions) == 1 else next(exact, mentions[0])
 
 
 def _with_punctuation(span: Span, written: list[str], claimed: list[bool]) -> tuple[int, int]:
-    """Widen a span over the punctuation that its form begins or ends with, as in "-5" or "Inc."."""
+    """Widen a span over the punctuation that its mention begins or ends with, as in "-5" or "Inc."."""
     start, end, mention = span
     if mention.text.isascii() and mention.text[0].isalnum() and mention.text[-1].isalnum():
         return start, end
@@ -95,7 +95,10 @@ def _with_punctuation(span: Span, written: list[str], claimed: list[bool]) -> tu
 
 
 def _near_miss(name: Mention, keys: list[str], claimed: list[bool]) -> Span | None:
-    """The free span most like a name of several words. One word would match its own adjective."""
+    """The unclaimed span that looks like a misspelling of `name`, if any.
+
+    One-word names are skipped, because "Indonesia" would match "Indonesian".
+    """
     key = _key(name.text)
     if len(key) < _FUZZY_LENGTH or " " not in name.text:
         return None

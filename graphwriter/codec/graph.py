@@ -57,7 +57,10 @@ def build_structure(example: Example, *, shortcut_edges: bool) -> Structure:
 
 @lru_cache(maxsize=1 << 10)
 def _edge_pattern(entities: int, triples: int, shortcut_edges: bool) -> np.ndarray:
-    """The edges of every graph of this size. A negative number counts back through its subjects and objects."""
+    """[3, edges] the edges shared by every graph of this size, for `build_structure` to fill in.
+
+    A negative node is a placeholder: an index from the end of the list of each triple's subject and object.
+    """
     root = entities + 2 * triples
     edges = [(node, node, EdgeRole.SELF) for node in range(root + 1)]
     for entity in range(entities):

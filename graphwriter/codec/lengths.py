@@ -11,9 +11,9 @@ from graphwriter.data.example import Example
 @dataclass(frozen=True)
 class TextLengths:
     """Attributes:
-    tokens_per_node: The most ids that a usual text spends on each entity and triple.
-    short_text, longest_text: In ids. A tenth of the texts are shorter than the first.
-    states_triples: Whether a text's length follows from its graph, as an abstract's does not.
+    tokens_per_node: The 99th percentile of a text's length over its graph's number of entities and triples.
+    short_text, longest_text: The 10th percentile and the maximum of the texts' lengths, in ids.
+    states_triples: Whether the texts state their graphs and little else, so that length goes by a graph's size.
     """
 
     tokens_per_node: float = 0.0
@@ -22,7 +22,7 @@ class TextLengths:
     states_triples: bool = False
 
     def grown(self, texts: Sequence[tuple[Example, int]]) -> "TextLengths":
-        """Room for these texts too, each given as its graph and its length."""
+        """Return lengths that also allow for these texts, each given as its graph and its length."""
         lengths = [length for _, length in texts]
         per_node = [length / max(1, len(graph.entities) + len(graph.triples)) for graph, length in texts]
         return TextLengths(
@@ -33,13 +33,13 @@ class TextLengths:
         )
 
     def limit(self, graph: Example) -> int:
-        """Room for any text like the training texts. It depends on the graph alone, never on its batch."""
+        """The most ids that a search may write for this graph. It does not depend on the rest of the batch."""
         if not self.states_triples:
             return self.longest_text + 8
         return int(self.tokens_per_node * (len(graph.entities) + len(graph.triples))) + 16
 
 
 def states_triples(examples: Sequence[Example]) -> bool:
-    """An abstract has many entities that are in no triple, and says far more than its graph."""
+    """Whether over 80% of the entities are in a triple. If not, the texts say far more than their graphs."""
     connected = sum(len({name for s, _, o in example.triples for name in (s, o)}) for example in examples)
     return connected > 0.8 * sum(len(example.entities) for example in examples)

@@ -86,7 +86,7 @@ def entity_mentions(name: str) -> tuple[Mention, ...]:
 
 
 def whole_mention(name: str) -> Mention:
-    """The name as given, but for the brackets around a unit."""
+    """The full name, except that a unit loses its brackets: "83.2 (metres)" gives "83.2 metres"."""
     full, *others = entity_mentions(name)
     return next((mention for mention in others if mention.kind == MentionKind.UNIT_UNWRAPPED), full)
 

@@ -13,7 +13,7 @@ _VALUES: dict[ValueKind, Value] = {
 
 
 class Phrase(str):
-    """A predicate that is read exactly as it stands, as a verb phrase."""
+    """A verb phrase from a training text, such as "was born in", that replaces a predicate and is not parsed."""
 
 
 def label_of(triple: Triple) -> Label:

@@ -84,7 +84,7 @@ class PreprocessedExample:
         return [names.get(token, token) if isinstance(token, str) else token for token in tokens]
 
 
-# A graph's texts come one after another. A finder kept for every graph would outweigh the data.
+# A graph's texts come one after another. Keeping every graph's finder would take more memory than the data.
 _finder = lru_cache(maxsize=16)(MentionFinder)
 
 

@@ -24,7 +24,7 @@ class Mention(NamedTuple):
 
     Attributes:
         kind: A `MentionKind`.
-        referent: The entity's name, or the predicate's full wording.
+        referent: The entity's name, or the predicate's whole label.
     """
 
     text: str
@@ -33,7 +33,7 @@ class Mention(NamedTuple):
 
 
 Token = str | Mention
-"""What the decoder emits at one step: a word with its glue marks, or a copied form."""
+"""What the decoder emits at one step: a word with its `GLUE` marks, or a copied mention."""
 
 
 def scan(text: str) -> tuple[Sequence[str], Sequence[str]]:
@@ -54,7 +54,7 @@ def fold(word: str) -> str:
 
 
 def plain(token: Token) -> str:
-    """A piece's text in lower case, without glue marks."""
+    """A token's text in lower case, without glue marks."""
     return (token.text if isinstance(token, Mention) else token.strip(GLUE)).lower()
 
 
@@ -72,11 +72,11 @@ def ends_sentence(token: Token) -> bool:
 
 
 def mark_glue(spaces: Sequence[str], unmarked: Sequence[Token]) -> list[Token]:
-    """Move spacing onto punctuation where possible, so that a word is one vocabulary entry."""
+    """Add `GLUE` wherever no space parts two tokens, on the punctuation if possible, so a word keeps one spelling."""
     tokens = list(unmarked)
     for index in [index for index, space in enumerate(spaces) if not space and index]:
         tokens[index - 1 : index + 1] = _glued(tokens[index - 1], tokens[index])
-    # A corpus then holds each word once.
+    # Interning saves memory: a corpus then stores each distinct word once.
     return [sys.intern(token) if type(token) is str else token for token in tokens]
 
 

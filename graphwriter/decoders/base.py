@@ -25,7 +25,7 @@ class Decoded(NamedTuple):
 
 
 class Readers(nn.ModuleList):
-    """One attention for each bank. Only the first bank's positions have features."""
+    """One attention for each bank. Only the first takes `features`, such as whether a node has been copied."""
 
     def __init__(self, config: Config, *, banks: int, features: int) -> None:
         counts = [features if bank == 0 else 0 for bank in range(banks)]

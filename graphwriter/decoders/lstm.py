@@ -177,5 +177,5 @@ def _lstm_update(gates: Tensor, more_gates: Tensor, cell: Tensor) -> tuple[Tenso
 
 
 def _tanh(values: Tensor) -> Tensor:
-    """MKL's is five times slower on AMD processors. Autograd cannot follow these steps, which are in place."""
+    """tanh, by way of a sigmoid where no gradient is needed: MKL's tanh is five times slower on AMD processors."""
     return values.tanh() if values.requires_grad else (2 * values.float()).sigmoid_().mul_(2).sub_(1)

@@ -23,7 +23,7 @@ class TokenGraph(NamedTuple):
 
     Attributes:
         nodes: [graphs, positions] the node of each position.
-        pooled: [nodes] whose positions a node starts from: its own, or for an inverse relation its forward twin's.
+        pooled: [nodes] the node whose positions are averaged: itself, or for an inverse relation the forward one.
     """
 
     batch: Batch

@@ -1,4 +1,4 @@
-"""What a node starts from beside its words: the user's own features, and a pretrained reading of its label."""
+"""Optional additions to a node's first state: the user's own features, and a pretrained embedding of its label."""
 
 import torch
 from torch import Tensor, nn
@@ -49,7 +49,7 @@ class LabelEmbeddings(nn.Module):
 
     @torch.no_grad()
     def _embed(self, label: str) -> Tensor:
-        """Alone, so that its vector never depends on which labels came with it, and a resumed run repeats exactly."""
+        """Embed one label, unbatched, so that its vector never depends on others and a resumed run repeats exactly."""
         device = self.project.weight.device
         ids = send(pad([self.backbone.splitter.encode(label).ids[:_LABEL_PIECES]]), device)
         with in_fp32(device):

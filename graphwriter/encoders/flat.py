@@ -10,7 +10,7 @@ from graphwriter.nn.attention import Bank
 from graphwriter.nn.blocks import sinusoids
 from graphwriter.nn.products import Linear
 
-# The feed-forward encoder concatenates the triples' vectors into this many places. Later triples share them in turn.
+# The feed-forward encoder concatenates this many vectors. Triple i is added to vector i modulo this number.
 _PLACES = 8
 
 

@@ -129,13 +129,13 @@ class RGCN(GraphEncoder):
 
 
 class GraphTransformerLayer(nn.Module):
-    """A receiver's query meets each sender's key, and the senders' values are summed."""
+    """Multi-head dot-product attention in which each node attends to the nodes that have an edge to it."""
 
     def __init__(self, dim: int, *, heads: int, role_bias: bool) -> None:
         super().__init__()
         self.heads = heads
         self.query_key_value = Linear(dim, 3 * dim, bias=False)
-        # A wide start lets the heads begin on different kinds of neighbour.
+        # Large initial biases make the heads start out attending to different types of edge.
         self.role_bias = embedding(len(EdgeRole), heads, std=1.0) if role_bias else None
 
     def forward(self, edges: Edges, states: Tensor) -> Tensor:

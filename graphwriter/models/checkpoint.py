@@ -47,7 +47,7 @@ _Cues = dict[str, tuple[list[int], frozenset[str]]]
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[Path]:
-    """Where to write. A reader finds the old file or the new one, whole, even if the process or the machine dies."""
+    """Yield a temporary path that then replaces `path` atomically, so a crash leaves the old file or the new."""
     # A folder, because safetensors makes a private temporary file of its own, which a kill would leave behind.
     scratch = path.with_name(".partial")
     scratch.mkdir(exist_ok=True)
@@ -69,8 +69,8 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def write_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> None:
-    """Straight to the file: a large run's state would double in memory as bytes."""
-    # On a GPU an LSTM's weights share one buffer, which safetensors refuses. Moving them parts them.
+    """Write straight to the file, since serialising to bytes first would double the memory of a large run."""
+    # On a GPU an LSTM's weights share one buffer, which safetensors refuses. Copying them to the CPU separates them.
     on_cpu = {name: tensor.detach().cpu() for name, tensor in tensors.items()}
     with _replacing(path) as draft:
         try:
@@ -88,7 +88,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
 
 
 def save_model(model: TextModel, folder: Path, *, dtype: torch.dtype = torch.float32) -> None:
-    """The weights go last. The other files do not change during a run, so the folder always loads."""
+    """Write the model's files, the weights last. Only they change during a run, so the folder always loads."""
     codec = model.codec
     folder.mkdir(parents=True, exist_ok=True)
     assert model.wordings is not None
@@ -123,7 +123,7 @@ def load_model(folder: str | Path) -> TextModel:
 def _with_weights(codec: Codec, weights: dict[str, Tensor], folder: Path) -> TextModel:
     config = codec.config
     misfit = f"the weights in {folder} do not fit its {CONFIG} and {VOCABULARY}, whose sizes are fixed by training"
-    # A network has about this many weights or more. Building one far larger than the saved one could fill memory.
+    # Estimate the size first: an edited config could ask for a network large enough to fill memory.
     layers = config.encoder_layers + config.decoder_layers + config.phrase_layers
     least = config.dim**2 * layers + config.word_dim * len(codec.words)
     if least > 10 * max(10**6, sum(tensor.numel() for tensor in weights.values())):
@@ -189,7 +189,7 @@ def load_codec(folder: Path) -> tuple[Codec, _Cues | None]:
         if lexicon:
             language = "en" if lexicon["is_english"] or not lexicon["states_triples"] else "other"
             config = config.replace(language=language, check=lexicon["states_triples"])
-    # Only training can decide these. Left undecided, they would turn the check or English off without a word.
+    # Training resolves "auto". In a saved model it would silently turn off checked text or the English grammar.
     if "auto" in (config.check, config.language):
         raise ModelError(f"{folder / CONFIG} is damaged: check must be on or off, and language a name such as en")
     for registry, name in ((ENCODERS, config.encoder), (DECODERS, config.decoder)):

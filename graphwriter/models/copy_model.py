@@ -20,21 +20,24 @@ from graphwriter.nn.nested import map_leaves
 from graphwriter.nn.products import Linear, linear
 from graphwriter.text_model import Prediction, TextModel
 
-# With `track_copies`, each node tells whether it was copied, and whether its anchor was. That
+# With `track_copies`, attention sees whether each node was copied, and whether its anchor (`Batch.anchors`) was. That
 # ties a value to its predicate even when the words of both are unknown.
 _PROGRESS_FEATURES = 2
 _LABEL_NETWORK = "encoder.labels.network"
 
 
 class CoverageMemory(NamedTuple):
-    """What there is to say. contents: [graphs, positions, word_dim]; anchors: [graphs, positions]."""
+    """What `track_copies` needs to tell the decoder which nodes are still unsaid.
+
+    contents: [graphs, positions, word_dim] a vector for each node; anchors: [graphs, positions], as in `Batch`.
+    """
 
     contents: Tensor
     anchors: Tensor
 
 
 class Memory(NamedTuple):
-    """Whatever is the same for all rows of a graph. Every tensor has its graphs first."""
+    """The encoder's results, which all rows of a graph share. Every tensor has its graphs first."""
 
     keys: list[list[Keys]]
     slots: Slots | None

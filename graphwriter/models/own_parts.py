@@ -10,7 +10,7 @@ from torch import nn
 from graphwriter.errors import ConfigError
 from graphwriter.registry import Registry
 
-# What each name that was made up here stands for.
+# The `_describe` string of the part behind each `own:` name, by registry and name.
 _DESCRIPTIONS: dict[tuple[str, str], str] = {}
 
 
@@ -19,7 +19,7 @@ def object_name(part: Any) -> str:
 
 
 def register_object(registry: Registry, part: Any, *, dim: int) -> str:
-    """The name of `part`, under which it is registered if it was not. No name ever passes to a different layer.
+    """Register `part` if need be, and return its name. A name is never reused for a different layer.
 
     A function or class gets `own:<its name>`. If that is taken, or `part` is a lambda, a closure or an instance,
     a digest of what it builds follows, which is the same in every process.
@@ -44,7 +44,7 @@ def _build(factory: Any, dim: int) -> nn.Module:
 
 
 def _pinned(factory: Any, name: str, dim: int, description: str) -> Any:
-    """A factory that goes on building this layer, though the variable of a loop that it reads has moved on."""
+    """A copy of `factory` with its variables frozen, so that a lambda made in a loop keeps building the same layer."""
     if isinstance(factory, types.FunctionType):
         cells = tuple(types.CellType(cell.cell_contents) for cell in factory.__closure__ or ())
         keywords = factory.__kwdefaults__
@@ -60,7 +60,7 @@ def _pinned(factory: Any, name: str, dim: int, description: str) -> Any:
 
 
 def _describe(part: Any) -> str:
-    """Its structure and plain settings, without weights or addresses."""
+    """A string of the part's structure and plain settings, without weights or memory addresses."""
     if isinstance(part, nn.Module):
         settings = {name: value for name, value in vars(part).items() if name != "training" and "hook" not in name}
         return _describe([type(part), settings])

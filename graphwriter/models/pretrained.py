@@ -25,14 +25,16 @@ from graphwriter.nn.products import Linear, linear
 from graphwriter.text_model import Prediction, TextModel
 
 _AUTO_CLASS = "AutoModelForSeq2SeqLM"
-# Adam moves every weight at about one rate. These make the few weights of a kind learn faster, and a matrix slower.
+# Adam moves every weight at about the same rate, so scaling a layer's output scales how fast it learns.
+# These speed up the embeddings of mention kinds, and slow down the pointer's matrix.
 _KIND_SCALE, _POINTER_SHARE = 10.0, 0.25
 
 
 class Family(NamedTuple):
     """Attributes:
     blocks: The encoder's attribute that lists its blocks.
-    dropout: The setting for dropout, and `no_dropout` the others, which are turned off.
+    dropout: The name of its dropout rate in transformers' configuration.
+    no_dropout: The names of its other dropout rates, which are set to 0.
     learning_rate: The default for tuning the whole model.
     """
 
@@ -91,8 +93,8 @@ class PretrainedWriter(TextModel):
         self.input_scale = width**0.5 if codec.backbone.architecture.get("scale_embedding") else 1.0
         self.output_scale = width**-0.5 if codec.backbone.architecture.get("scale_decoder_outputs") else 1.0
         self.longest = codec.backbone.architecture.get("max_position_embeddings", torch.inf)
-        # The size of the pretrained embeddings, of the encoder's states and of the output layer's rows. What is new
-        # is held in these units, so that one learning rate suits it in any model.
+        # The standard deviations of the pretrained embeddings, encoder states and output layer. New weights
+        # are scaled by these, so that one learning rate suits it in any model.
         self.units = nn.Parameter(torch.ones(3))
         self.requires_grad_(False)
         for stack in (self.encoder, self.decoder):
@@ -125,7 +127,7 @@ class PretrainedWriter(TextModel):
             self.output_bias.copy_(network.final_logits_bias[0, ids])
         states = network.get_encoder()(input_ids=torch.tensor([ids[4:68]])).last_hidden_state
         self.units.copy_(torch.stack([table.std(), states.std(), output.std()]))
-        # T5 was pretrained to write a sentinel for the text that it stands for.
+        # Markers start from T5's sentinel tokens, which it was pretrained to use as stand-ins for spans of text.
         sentinels = [self.codec.splitter.token_to_id(f"<extra_id_{number}>") for number in range(MARKERS)]
         sentinels = [index for index in sentinels if index is not None]
         self.markers.weight[: len(sentinels)] = table[sentinels] / table.std()
@@ -188,7 +190,7 @@ class PretrainedWriter(TextModel):
         return State(state.memory if keeps_memory else Memory(*(part[rows] for part in state.memory)), cache)
 
     def _embed(self, ids: Tensor, others: Tensor) -> Tensor:
-        """`others` [rows, steps, width] stand where an id is past the pieces."""
+        """Embed ids. The id of a marker or a slot takes its vector from `others` [rows, steps, width]."""
         size = len(self.pieces)
         pieces = nn.functional.embedding(ids.clamp(max=size - 1), self.pieces)
         return torch.where((ids >= size)[..., None], others * self.units[0], pieces) * self.input_scale

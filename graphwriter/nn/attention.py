@@ -28,7 +28,7 @@ class Keys(NamedTuple):
 
     keys: [graphs, heads, width, positions], or for additive attention as the values are;
     values: [graphs, heads, positions, width]; bias: [graphs, 1, 1, positions];
-    query: what `for_steps` has put in the place of the layer's own projection.
+    query: a faster stand-in for the layer's query projection, if `for_steps` has set one.
     """
 
     keys: Tensor
@@ -62,14 +62,14 @@ class DotAttention(nn.Module):
         self.feature_bias = Linear(features, heads, bias=False) if features else None
 
     def prepare(self, bank: Bank) -> Keys:
-        # Padding has no value, so an empty bank, such as a missing title, gives a zero context.
+        # Values are zeroed on padding, so an empty bank, such as a missing title, gives a zero context.
         keys, values = (self.key_value(bank.states) * bank.mask[..., None]).chunk(2, dim=-1)
         keys = split_heads(keys, self.heads)
         values = split_heads(values, self.heads).contiguous()
         return Keys((keys * keys.shape[-1] ** -0.5).mT.contiguous(), values, mask_bias(bank.mask))
 
     def for_steps(self, bank: Keys, inputs: Tensor) -> Keys:
-        """The same bank, quicker to differentiate when it is read at each step of `inputs` in turn."""
+        """Prepare a bank for a loop over the steps of `inputs`. Results are the same, with a faster backward pass."""
         return Keys(for_steps(bank.keys), for_steps(bank.values), bank.bias, at_each_step(self.query, inputs))
 
     def forward(self, states: Tensor, bank: Keys, features: Tensor | None = None) -> tuple[Tensor, Tensor]:
@@ -106,8 +106,8 @@ class AdditiveAttention(nn.Module):
         hidden = by_graph((bank.query or self.query)(states), graphs)[:, :, None] + bank.keys
         if self.feature_key is not None and features is not None:
             hidden = hidden + self.feature_key(by_graph(features, graphs))
-        # A sigmoid is tanh but for scales that the weights absorb and a shift that the softmax removes,
-        # and is several times quicker on a CPU.
+        # This stands for tanh(x) = 2 * sigmoid(2x) - 1: the weights absorb the scales and the softmax removes
+        # the shift. A sigmoid is several times quicker on a CPU.
         weights = (4 * self.score(hidden.sigmoid_()).squeeze(-1) + bank.bias[:, 0]).softmax(-1)
         context = weights[:, None].to(bank.values.dtype) @ bank.values
         return context.reshape(states.shape), weights.reshape(*states.shape[:2], 1, -1)

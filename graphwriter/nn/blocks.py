@@ -10,7 +10,7 @@ from graphwriter.nn.products import Linear
 
 
 class Dropout(nn.Dropout):
-    """On a CPU, drawing a random number for each unit is most of the cost, so four units share 64 bits."""
+    """Dropout that is faster on a CPU, because one 64-bit random number serves four units."""
 
     def forward(self, states: Tensor) -> Tensor:
         if not (self.training and self.p and states.is_cpu):

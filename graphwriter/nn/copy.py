@@ -23,8 +23,8 @@ class Slots(NamedTuple):
         positions: [graphs, pointers] where each pointer stands in the first bank.
         membership: [graphs, pointers, slots] 1 where a pointer leads to a slot.
         inputs: [graphs, slots, word_dim] what the decoder reads after copying a slot.
-        covers: [graphs, slots, positions] 1 at the positions that a slot states.
-        words: [graphs, slots] the word that a slot shares its probability with, or PAD.
+        covers: [graphs, slots, positions] 1 at the positions that count as copied once a slot is.
+        words: [graphs, slots] the id of the vocabulary word that spells the same token as a slot, or PAD.
     """
 
     keys: Tensor
@@ -75,7 +75,7 @@ class CopyHead(nn.Module):
         copied = (mass.clamp(min=1e-30).log() + logsigmoid(gate)).masked_fill(~is_slot, MASKED)
         written = by_graph(word_log_probs, graphs) + logsigmoid(-gate)
         if self.shares_words:
-            # A source word that the vocabulary also holds is one outcome, reached in two ways.
+            # A word that can be both copied and written gets the sum of the two probabilities.
             words = slots.words[:, None].expand_as(copied)
             shared = copied.masked_fill(words == PAD, MASKED)
             before = written.gather(2, words)

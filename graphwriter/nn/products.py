@@ -92,12 +92,12 @@ class StepMatrix:
 
 
 def for_steps(matrix: Tensor) -> Any:
-    """A `StepMatrix` where there is a gradient to find."""
+    """Wrap `matrix` in a `StepMatrix` if it needs a gradient."""
     return StepMatrix(matrix) if torch.is_grad_enabled() and matrix.requires_grad else matrix
 
 
 def at_each_step(layer: Any, inputs: Tensor) -> Callable[[Tensor], Tensor]:
-    """A linear layer, made ready for every step of `inputs` [rows, steps, width]."""
+    """A function equal to the linear `layer`, faster when called at each step of `inputs` [rows, steps, width]."""
     if inputs.shape[1] == 1:
         return layer
     matrix = StepMatrix(layer.weight.T, rows=len(inputs))
@@ -123,7 +123,7 @@ class _Step(torch.autograd.Function):
 
 
 class _Collect(torch.autograd.Function):
-    """Every `_Step` depends on this, so autograd comes here after them all."""
+    """Computes a `StepMatrix`'s gradient. Every `_Step` depends on it, so autograd runs it after them all."""
 
     @staticmethod
     def forward(context: Any, matrix: Tensor, steps: list[tuple[Tensor, Tensor]]) -> Tensor:

@@ -22,7 +22,7 @@ _latest = threading.local()
 
 
 class Replayed(Generic[State]):
-    """Stands for `step`, which maps nested tuples of tensors to others, and is called on its own last result.
+    """Wraps `step`, a function from one state to the next, for a loop `state = step(state)` over nested tensors.
 
     On a GPU, once a call leaves every shape as it was, the next is recorded and the rest are replays, which
     overwrite the state. So `step` must draw no random numbers, read nothing back to the host, and return no view
@@ -49,7 +49,7 @@ class Replayed(Generic[State]):
         return state
 
     def _in_place(self, state: State, replaced: list[bool]) -> tuple[State, Callable[[], None]]:
-        """A state that owns the tensors which a step replaces, and a recording that takes it one step on."""
+        """Return a state with its own buffers, and a recorded function that advances it one step in place."""
         leaves = [leaf.clone() if changes else leaf for leaf, changes in zip(leaves_of(state), replaced, strict=True)]
         own, step = with_leaves(state, leaves), self._step
 
@@ -70,7 +70,10 @@ def can_record(device: torch.device) -> bool:
 
 
 def record(work: Callable[[], None], device: torch.device) -> Callable[[], None]:
-    """Not through `torch.cuda.graph`, which waits for the device and empties its cache for each recording."""
+    """Record `work` as a CUDA graph, and return a function that replays it.
+
+    `torch.cuda.graph` is not used, because it waits for the device and empties its cache for each recording.
+    """
     stream, previous = vars(_latest).get(str(device)) or (torch.cuda.Stream(device), None)
     graph = torch.cuda.CUDAGraph()
     with _recording, torch.cuda.stream(stream):
@@ -88,7 +91,7 @@ def record(work: Callable[[], None], device: torch.device) -> Callable[[], None]
 def scan(
     step: Step, carry: Sequence[Tensor], inputs: Sequence[Tensor], constants: Any, *, layers: Sequence[nn.Module]
 ) -> Sequence[Tensor]:
-    """Each part of the carry after each `carry = step(carry, inputs at that step, constants)`.
+    """Run `carry = step(carry, inputs at that step, constants)` over all steps, and return every step's carry.
 
     The forward and backward passes are each one step, replayed.
     It runs in fp32, since a step's products are so small that casts would cost more than they save.

@@ -46,8 +46,8 @@ def beam_search(
 ) -> Hypotheses:
     """The `beam_size` best texts by log-probability / length ** length_penalty.
 
-    A graph is done when its beam is full of ended texts, and its best open text, scored at its
-    present length, beats none of them. At `max_length`, which can be given for each graph, open texts
+    A text is open until it writes END. A graph is done when it has `beam_size` ended texts, and its best open text,
+    scored at its present length, beats none of them. At `max_length`, which can be given for each graph, open texts
     are cut off without END.
     """
     graphs, device = len(batch), batch.roots.device

@@ -73,7 +73,7 @@ def decode(
     """Each graph's texts, best first."""
     results: list[list[Candidate]] = [[] for _ in sources]
     lengths = model.codec.lengths
-    # Nothing in a graph says when an abstract is complete, and a beam would settle for its first sentence.
+    # Texts that say more than their graphs, as abstracts do, need a minimum length, or a beam stops after a sentence.
     writable: Decodable = Writable(model, min_length=1 if lengths.states_triples else max(1, lengths.short_text))
     sizes = [(source.structure.size,) for source in sources]
     most_graphs = _BATCH_ROWS if search.sample else _BATCH_ROWS // search.beam_size

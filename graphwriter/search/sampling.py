@@ -13,7 +13,7 @@ from graphwriter.nn.replay import Replayed
 from graphwriter.search.stopping import drops_rows, is_check
 from graphwriter.text_model import Decodable
 
-# Sampling is greedy long before this. Much colder, every log-probability over the temperature would overflow fp32.
+# The lowest temperature used. It is already greedy, and dividing by a much lower one would overflow fp32.
 _COLDEST = 1e-20
 
 
@@ -32,7 +32,7 @@ def _has_ended(last: Tensor) -> Tensor:
 
 
 def _draw(log_probs: Tensor, uniform: Tensor) -> Tensor:
-    """One id per row, by inverting the distribution: a random number a row, not one for every id."""
+    """Draw one id for each row by inverse transform sampling, which needs only one random number a row."""
     cumulative = log_probs.softmax(-1).cumsum(-1)
     # The margin keeps rounding from stepping past the last id that has any probability.
     return torch.searchsorted(cumulative, uniform * cumulative[:, -1:] * (1 - 1e-6), right=True)[:, 0]

@@ -7,7 +7,7 @@ _GPU_STEPS_BETWEEN_CHECKS = 8
 
 
 def drops_rows(device: torch.device) -> bool:
-    """Finished rows cost a CPU time. A GPU runs them along, since it replays steps of one shape."""
+    """Whether to drop finished rows. That saves time on a CPU, but a GPU needs fixed shapes to replay its steps."""
     return device.type == "cpu"
 
 

@@ -27,7 +27,7 @@ class DistributedContext:
     def share(self, items: list[int], tokens: Callable[[list[int]], int]) -> tuple[list[int], float]:
         """This process's items, and the weight that makes the mean of all losses the whole batch's loss.
 
-        A process with no items repeats one at no weight, since the others would wait for it for ever.
+        A process left with no items takes one with weight 0, or the others would wait for its gradients for ever.
         """
         own = items[self.rank :: self.size]
         return own or items[:1], 1.0 if self.size == 1 else self.size * tokens(own) / tokens(items)

@@ -55,7 +55,12 @@ def hold_out(examples: Sequence[Example], most: int) -> tuple[list[Example], lis
 def prepare(
     examples: Sequence[Example], config: Config, start: TextModel | None = None, saved: Codec | None = None
 ) -> tuple[TextModel, Dataset]:
-    """A model for these examples, fresh or grown from `start`, and the examples in its ids or in those of `saved`."""
+    """Return a model and the encoded examples.
+
+    Args:
+        start: A model to fine-tune. Its weights are copied, and its vocabularies grow to cover the examples.
+        saved: The codec of a run that is being resumed. Its vocabularies are used unchanged.
+    """
     config = _resolved(config, examples, start.config if start else None)
     codec = dataclasses.replace(saved or (start.codec if start else new_codec(config)), config=config)
     data = Dataset(examples, codec, grow=saved is None)
@@ -72,7 +77,7 @@ def prepare(
 
 
 def _resolved(config: Config, examples: Sequence[Example], start: Config | None) -> Config:
-    """With `language` and `check` decided. A model that checks its text goes on doing so when it is fine-tuned."""
+    """Resolve "auto" in `language` and `check`. When fine-tuning a model with `check` on, it stays on."""
     language, check = config.language, config.check
     if language == "auto":
         words = _running_words(random.Random(0).sample(list(examples), min(len(examples), _SAMPLED_GRAPHS)))
@@ -93,7 +98,7 @@ def _running_words(examples: Sequence[Example]) -> list[str]:
 
 
 def _wordings(examples: Sequence[Example], config: Config, start: TextModel | None) -> list[Entry]:
-    """Fine-tuning in the same language keeps the earlier wordings, behind the new ones."""
+    """Learn wordings from the examples. When fine-tuning in the same language, the earlier ones follow them."""
     if config.check == "off" or not config.learn_wordings:
         return []
     learned = learn_wordings(examples, is_english=config.language == "en")

@@ -98,13 +98,13 @@ class Run:
         return {name: tensor.clone() for name, tensor in tensors.items()}, Progress(**json.loads(metadata["progress"]))
 
     def _saved_state(self) -> tuple[dict[str, Tensor], dict[str, str]]:
-        """Refused unless it is of this data and these settings."""
+        """Read the resume file. Raises `TrainingError` if it was saved with other data or settings."""
         path = self.folder / RESUME
         try:
             tensors, metadata = checkpoint.read_tensors(path)
         except safetensors.SafetensorError as error:
             raise TrainingError(f"{path} is truncated or damaged: {error}") from error
-        # A setting that is newer than the run was at its default.
+        # A setting that did not exist when the run was saved counts as having its default.
         before = dataclasses.asdict(Config()) | json.loads(metadata["identity"])
         changes = [
             "other data" if name == "data" else f"{name}={before.get(name)}, not {value}"

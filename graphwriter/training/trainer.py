@@ -192,7 +192,7 @@ class Trainer:
         if self.processes.rank == 0:
             logger.info("  ".join(f"{name} {value:.4g}" for name, value in record.items()))
         history = [*progress.history, record]
-        # Once an objective leaves its pretraining, only the epochs since then compete.
+        # The best epoch is chosen among those that log the same losses, which excludes an objective's pretraining.
         stage = [earlier for earlier in history if earlier.keys() == record.keys()]
         best = max(stage, key=_quality) if self.validate and config.patience else record
         if best is record:
@@ -227,7 +227,7 @@ class Trainer:
 
 
 def _one_ahead(load: Callable[[int], _Loaded], steps: range) -> Iterator[_Loaded]:
-    """Each step's `load`, which a thread runs during the step before."""
+    """Yield `load(step)` for each step, with the next one loading in a background thread."""
     with ThreadPoolExecutor(max_workers=1) as thread:
         for loading, _ in pairwise(chain((thread.submit(load, step) for step in steps), [None])):
             yield loading.result()  # type: ignore[union-attr]
