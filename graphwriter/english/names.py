@@ -10,12 +10,15 @@ from graphwriter.english.wordlists import ARTICLES, PREPOSITIONS, tagged
 
 # "Mira_Holt", but not "typing_extensions", "MAX_SIZE", "Report_v2.pdf" or "GO_0008150".
 _WIKI_NAME = regex.compile(r"(?=.*\p{Ll}{2}|.*\p{Lu}\.)(?!.*(?:://|@|__|\.\p{Ll}{2,4}$))['.(]?[\p{Lu}\d]\S*_\S*[^\s_]")
+# What YAGO puts before the title of a page that only another language's wiki has.
+_WIKI_LANGUAGE = regex.compile(r"^(?:ar|de|es|fa|fr|it|nl|pl|ro)/(?=[\p{Lu}\d][^/]*$)")
 _SNAKE_WORDS = regex.compile(r"[a-z]+(?:[-_][a-z]+)*")
 _BEFORE_PARTICIPLE = regex.compile(
     r"_(?=(?:caused|related|induced|associated|derived|mediated)_(?!(?:by|to|with|from)_))"
 )
 _SHARES = regex.compile(r"(?:(\p{Lu}[^\d%]+) (\d+(?:\.\d+)?%) ?){2,}")
 _QUALIFIED = regex.compile(r"(.*\S) \(([^()]+)\)")
+_BORN = regex.compile(r"(.*\S) \(([^(),]+), (born [^()]+)\)")
 _PERSONAL = regex.compile(r"\S+ (?:\p{Lu}\. ?)*(?:O'|Ma?c)?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?(?:,? [JS]r\.)?")
 _FULL_NAME = regex.compile(
     r"(?P<first>\p{Lu}\S*) (?:(?P<middle>\p{Lu}\S*) ){0,2}?"
@@ -34,10 +37,11 @@ def without_underscores(name: str, *, is_concept: bool = False) -> str:
     """Underscores become spaces in a wiki's page title, and in the lower-case name of a concept."""
     if "_" not in name:
         return name
-    is_title = _WIKI_NAME.fullmatch(name) or tagged("names")["team"].intersection(name.split("_"))
+    title = _WIKI_LANGUAGE.sub("", name)
+    is_title = _WIKI_NAME.fullmatch(title) or tagged("names")["team"].intersection(name.split("_"))
     if is_concept and _SNAKE_WORDS.fullmatch(name):
         return _punctuated_terms().get(name) or _BEFORE_PARTICIPLE.sub("-", name).replace("_", " ")
-    return name.replace("_", " ") if is_title else name
+    return title.replace("_", " ") if is_title else name
 
 
 @cache
@@ -55,6 +59,8 @@ def is_snake_case_term(name: str) -> bool:
 
 def split_qualifier(name: str) -> tuple[str, str]:
     """ "Mercury (planet)" as "Mercury" and "planet", if the brackets name a class of thing. Else the name and ""."""
+    if (born := _BORN.fullmatch(name)) and nouns.class_of(born[2]) == "person":
+        return f"{born[1]} ({born[3]})", born[2]
     match = _QUALIFIED.fullmatch(name) if name.endswith(")") else None
     is_class = match and match[2].rpartition(" ")[2].islower() and nouns.class_of(match[2]) and "," not in match[2]
     return (match[1], match[2]) if match and is_class and not has_preposition(match[2]) else (name, "")
@@ -77,7 +83,7 @@ def takes_the(name: str, *, is_title: bool = False) -> bool:
     head, has_of = _head(words)
     if is_title and head not in lists["the title"]:
         return False
-    if name.partition(" (")[0] in lists["the name"]:
+    if name.partition(" (")[0] in lists["the name"] or (len(words) > 1 and words[0] in lists["the first"]):
         return True
     has_owner = words[0].endswith("'s") and words[0] not in lists["no owner"]
     if words[0].lower() in ARTICLES or words[0] in PREPOSITIONS or has_owner or ": " in name:
@@ -150,7 +156,9 @@ def likely_class(name: str) -> str | None:
     if name in lists["country"]:
         return "country"
     head, is_given, region = _head(words)[0], given_name_gender(name) is not None, name.rpartition(", ")[2]
-    if is_given and (len(words) == 2 or _PERSONAL.fullmatch(name)) and head not in lists["thing"]:
+    has_middle_name = len(words) == 3 and given_name_gender(words[1]) and words[2] == surname(name)
+    is_given |= len(words) == 3 and bool(_INITIAL.fullmatch(words[1])) and words[2] in lists["surname"]
+    if is_given and (len(words) == 2 or has_middle_name or _PERSONAL.fullmatch(name)) and head not in lists["thing"]:
         # "Ann Church" and "Victoria Station" look alike.
         return (
             None

@@ -20,6 +20,7 @@ CLASSES: dict[str, str | None] = {
     "game": "event",
     "row": "thing",
     "rating": "thing",
+    "table": "thing",
 }
 _COUNTED_CLASSES = ("person", "species", "vehicle", "building", "place", "product", "organisation")
 _PARTICLES = PREPOSITIONS | {"up", "out", "off"}
@@ -186,6 +187,7 @@ def as_common_noun(phrase: str) -> str:
     words = phrase.split(" ")
     capitals = [word for word in words if word != word.lower()]
     is_common = all(word.istitle() and is_word(word.lower()) and not is_word(word) for word in capitals)
+    is_common |= phrase.lower() in tagged("nouns")["polity"]
     return phrase.lower() if is_common and capitals in (words[:1], words) else phrase
 
 
@@ -224,10 +226,19 @@ def is_settlement(type_name: str) -> bool:
     return class_of(type_name) == "place" and head(type_name.lower()) not in tagged("nouns")["polity"]
 
 
+def field_of(occupation: str) -> str | None:
+    """The field of work that an occupation names: "physics" for "physicist"."""
+    return next(
+        (field for noun, field in paired("nouns", "field").items() if noun == occupation or entails(occupation, noun)),
+        None,
+    )
+
+
 def entails(specific: str, general: str) -> bool:
     """Whether whatever is the one is the other: a "film actor" is an "actor", but a "vice president" no "president"."""
-    if general in paired("nouns", "entails").get(specific, "").split("+"):
+    wider, noun = paired("nouns", "entails"), specific.rpartition(" ")[2]
+    if general in wider.get(specific, "").split("+"):
         return True
-    modifiers = specific.removesuffix(f" {general}")
+    modifiers = specific.removesuffix(f" {noun if general in wider.get(noun, '').split('+') else general}")
     excluded = tagged("nouns")["ended"] | tagged("nouns")["privative"] | PREPOSITIONS | {"or", "historical"}
     return modifiers != specific and excluded.isdisjoint(regex.split("[ -]", modifiers.lower()))

@@ -36,6 +36,8 @@ def join_list(items: Sequence[str], *, negative: bool = False) -> str:
         return last
     word = "or" if negative else "and"
     if any(", " in item for item in items):
+        if len(others) == 1 and not negative:
+            return f"{others[0]}{',' * (', ' in others[0])} as well as {last}"
         return f"{'; '.join(others)}; {word} {last}"
     is_nested = any(" and " in item or " or " in item for item in items)
     if is_nested and len(others) == 1 and not negative:
@@ -175,12 +177,23 @@ def with_articles(items: list[str], after: str) -> list[str]:
     return list(map(nouns.with_article, items))
 
 
+def _as_one_type(one: str, other: str) -> str | None:
+    """A type that states both: "historical republic" for a "republic" that is a "historical country"."""
+    modifiers, _, noun = one.rpartition(" ")
+    for compound in {f"{noun} {other}", f"{other} {noun}"} & tagged("nouns")["compound"]:
+        return f"{modifiers} {compound}".lstrip()
+    kind, general = one.removeprefix("historical "), other.removeprefix("historical ")
+    return (
+        f"historical {kind}" if general != other and nouns.says_ended(other) and nouns.entails(kind, general) else None
+    )
+
+
 def join_types(types: list[str], is_person: bool) -> str:
     """What one entity is, with its commonest noun said once: "a film and stage actor, poet and singer"."""
     lists = tagged("nouns")
     for one, other in permutations(types, 2):
-        if f"{one.rpartition(' ')[2]} {other}" in lists["compound"] and other in types:
-            types = [f"{one} {other}" if each == one else each for each in types if each != other]
+        if one in types and other in types and (both := _as_one_type(one, other)):
+            types = [both, *(each for each in types if each not in (one, other))]
     plain = [each for each in types if " " in each and not names.has_preposition(each) and not _JOINED.search(each)]
     if is_person:
         plain = [each for each in plain if nouns.class_of(each.rpartition(" ")[0]) != "person" and "'" not in each]
@@ -275,6 +288,17 @@ def with_participle(opening: str, phrase: str) -> str | None:
         return None
     # "written by A and shot by B" becomes "written by A, shot by B and edited by C".
     return re.sub(r"( by [^,]+?) and (\w+ by )", r"\1, \2", opening) + f" and {rest}"
+
+
+def with_adjective(phrase: str, adjective: str) -> str | None:
+    """ "is a male judge" for "is a judge". None if the phrase has no such noun."""
+    match = re.fullmatch(r"(is|was) an? (.+)", phrase)
+    return match and f"{match[1]} {nouns.indefinite_article(adjective)} {adjective} {match[2]}"
+
+
+def with_role(before: str, after: str, noun: str) -> tuple[str, str]:
+    """The words around a value that is also its subject's `noun`: "saw its incumbent, Ann Roe, run"."""
+    return f"{before}{pronoun('thing', possessive=True)} {noun}, ", f",{after}"
 
 
 def apposition(phrase: str) -> str | None:

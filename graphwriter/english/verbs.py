@@ -111,6 +111,14 @@ def with_verb_changed(clause: str, change: Callable[[str], str]) -> str:
     return clause[: found.start()] + change(clause[found.start() :]) if found else clause
 
 
+@lru_cache(maxsize=1 << 14)
+def action(phrase: str) -> str | None:
+    """The base of its verb, if that is active and has no adverb: "work" for "has worked for" and for "works in"."""
+    word = in_past(phrase).partition(" ")[0] if is_verb_phrase(phrase) else ""
+    found = None if word in AUXILIARIES or word in HAVE else verb(word)
+    return found and found.base
+
+
 def with_also(phrase: str) -> str:
     before, word, rest = _split(phrase)
     if before or "also" in rest or word in ("does", "did"):
@@ -164,7 +172,7 @@ def _share_verb(phrases: list[str]) -> bool:
         return is_plain and is_finite(first) and first not in AUXILIARIES
     # "a member of the band and a singer" may be of two things, but "a citizen of Peru and a member of" may not.
     is_closed = PREPOSITIONS.isdisjoint(parts[0]) or ("of" in parts[-1] and {"a", "an"}.isdisjoint(parts[0][2:]))
-    is_closed |= len(parts) == 2 and parts[-1][2].istitle() and not parts[-1][3]  # "and a Quaker"
+    is_closed |= len(parts) == 2 and " ".join(parts[-1][2:]).istitle()  # "and a Quaker"
     return (
         all(words[1] in tagged("verbs")["event"] or words[2] == "by" for words in parts)
         or all(words[1] in tagged("verbs")["state"] for words in parts)

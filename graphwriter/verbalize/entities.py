@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from graphwriter.data.example import Example, Triple
-from graphwriter.english import names, nouns
+from graphwriter.english import names, nouns, syntax
 from graphwriter.english.wordlists import tagged
 from graphwriter.verbalize.values import LAST_PAST_YEAR, Value
 from graphwriter.verbalize.wording import Wording
@@ -218,7 +218,25 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
             and entity.classes & {"place", "school"}
         ):
             entity.noun = noun
+    _drop_stated_regions(entities, readings)
     _note_short_names(entities, family_names)
+
+
+def _drop_stated_regions(entities: dict[str, Entity], readings: list[Reading]) -> None:
+    """ "Turbo, Colombia" is "Turbo" in a text that opens with it and says that it is in Colombia."""
+    taken = {entity.name for entity in entities.values()}
+    values = {triple.object for triple, _, _ in readings}
+    for (subject, _, object_), value, wording in readings:
+        entity, region = entities[subject], entities[object_].name
+        is_within = wording.topic == "place" and any(map(syntax.is_containment, wording.after.values()))
+        if not is_within or value.periods or subject in values or entity.is_exact or entity.namesakes:
+            continue
+        bare = entity.name.removesuffix(f" ({region})")
+        if entity.classes <= {"place", "thing"} and names.without_region(bare):
+            bare = bare.removesuffix(f", {region}")
+        if bare not in taken:
+            entity.name = bare
+            taken.add(bare)
 
 
 def _has_ended_by_name(entity: Entity) -> bool:

@@ -124,6 +124,7 @@ def read_graph(example: Example, sources: Sources) -> tuple[dict[str, Entity], l
         readings = []
         for triple, value, wordings in zip(triples, values, lists, strict=True):
             classes = [entities[key].classes if entities else frozenset() for key in (triple.subject, triple.object)]
+            classes[0] |= {"table"} if triple.subject.startswith("[") else set()
             readings += [Reading(triple, value, each) for each in wordings if each.suits(*classes)][:1]
         return readings
 
@@ -158,7 +159,7 @@ def _clause_key(reading: Reading, entities: dict[str, Entity]) -> tuple:
 
 def _states(specific: Reading, general: Reading) -> bool:
     """ "Film actor" states "actor", 2 September 1995 states 1995, and "Wichita, Kansas" states "Kansas"."""
-    narrow, wide = _name_of(specific), _name_of(general)
+    narrow, wide = (_name_of(each).replace("_", " ") for each in (specific, general))
     if wide.isdigit():
         return narrow.startswith(f"{wide}-") or (specific.value.kinds[0] == "day" and str(specific.value.year) == wide)
     if general.wording.object == "place":
@@ -225,7 +226,8 @@ def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[R
             groups.setdefault(key, {}).setdefault(_name_of(reading), []).append(reading)
     facts = []
     for key, by_value in groups.items():
-        triple, value, wording = next(iter(by_value.values()))[0]
+        # A form of government shares the clause of the types, and that opens the text.
+        triple, value, wording = min((alike[0] for alike in by_value.values()), key=lambda r: not r.wording.is_type)
         can_nest = wording.is_type or (wording.single and (value.year or wording.object in ("term", "place")))
         can_nest = can_nest and len(by_value) <= longest and not value.periods and not wording.negative
         members = _most_specific(by_value) if can_nest else list(by_value.values())

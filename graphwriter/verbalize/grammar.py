@@ -4,7 +4,7 @@ A `Draft` writes one text for a passage, and asks `choose` wherever the grammar 
 Option 0 is the grammar's own preference.
 """
 
-from graphwriter.english import syntax, verbs
+from graphwriter.english import names, syntax, verbs
 from graphwriter.verbalize.description import Sentence
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
@@ -117,10 +117,21 @@ class Draft(Phrasing):
             clauses = [f"{lead} {syntax.join_clauses(joined, is_heavy=len(joined) < len(phrases) or None)}"]
             if len(phrases) > 1 or (subject.is_row and len(facts) > 1):
                 return clauses[0]
-        if (owner := self._focus.owner_in_sentence()) and self._joins(facts, "noun", clauses):
+            if self._ends_in_type() and self._joins(facts, "noun", clauses):
+                return f"{clauses[0]} {self._noun_clause(facts[0], syntax.WHOSE)}"
+        most = MOST_CLAUSES if kind == "noun" and self._planned else 2
+        while (
+            len(clauses) < most and (owner := self._focus.owner_in_sentence()) and self._joins(facts, "noun", clauses)
+        ):
             self._note_pronoun(subject, owner)
             clauses.append(self._noun_clause(facts[0], owner))
         return syntax.join_clauses(clauses)
+
+    def _ends_in_type(self) -> bool:
+        """Whether the sentence so far is "A is a kingdom", so that "whose" can only be A's."""
+        fact, *others = self._stated
+        is_bare = not any(names.has_preposition(value.text) for value in fact.values)
+        return fact.is_opening and is_bare and not (others or fact.subject.is_person or self._templates[fact].after)
 
     def _verb_phrases(self, facts: list[Fact], is_repeat: bool) -> list[str]:
         """`is_repeat` tells that the sentence opens as the one before did."""
@@ -128,8 +139,13 @@ class Draft(Phrasing):
         topics = _OPENING_TOPICS if "thing" in first.subject.classes else ("birth",)
         is_open = first.is_opening and (len(first.values) <= MOST_CLAUSES or not first.subject.is_person)
         phrases = [self._verb_phrase(first)]
-        is_more = is_repeat and self._is_long and theme(first) == theme(self._previous[-1])
-        is_more = is_more and not (first.wording.ends or first.wording.negative or first.wording.topic == "birth")
+        gender = next((each for each in facts if each.wording.states in ("male", "female")), None)
+        adjective = first.subject.gender if gender and gender.wording.source == "table" and first.is_opening else None
+        if gender and adjective and (marked := syntax.with_adjective(phrases[0], adjective)):
+            self._take(gender)
+            phrases = [marked]
+        is_more = is_repeat and self._is_long and first.wording.topic == self._previous[-1].wording.topic == "career"
+        is_more = is_more and not (first.wording.ends or first.wording.negative)
         self._has_also = is_more and not self._has_also
         phrases[0] = verbs.with_also(phrases[0]) if self._has_also else phrases[0]
         while self._joins(facts, "verb", phrases):
@@ -185,11 +201,11 @@ class Draft(Phrasing):
 
     def _fronted(self, fact: Fact) -> Template | None:
         """The template by which a fact can go before a person's name, for variety: "Born in Oslo, Roe studied at"."""
-        if not fact.subject.is_person or self._style.max_length or fact.tense or len(fact.values) > MOST_CLAUSES:
+        if not fact.subject.is_person or self._style.max_length or fact.tense or len(fact.values) > LONG_LIST:
             return None
         if fact.is_past and not fact.subject.ended:
             return None  # Without its verb it would read as current.
-        is_background = fact.wording.topic in ("birth", "origin", "education")
+        is_background = fact.wording.topic in ("birth", "origin", "education") or fact.wording.event == "influence"
         for template in fact.templates:
             phrase = fact.inflected(template).before
             if template.kind == "verb" and syntax.can_be_fronted(phrase, participle=is_background):
@@ -234,6 +250,9 @@ class Draft(Phrasing):
         triples = sum(len(each.triples) for each in (*self._stated, fact))
         if len(facts) == 1 and not self._previous and triples > LONG_LIST:
             return False  # So much is too much for a text of one sentence.
+        is_noun = self._templates[fact].kind == "noun" and fact.wording.source == "table"
+        if is_noun and self._stated[0].is_opening and "thing" in fact.subject.classes and not self._ends_in_type():
+            return False
         if self._planned is not None:
             return fact in self._planned
         if load > LONG_LIST:

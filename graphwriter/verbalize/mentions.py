@@ -6,6 +6,7 @@ from dataclasses import astuple, replace
 from graphwriter.codec.mentions import whole_mention
 from graphwriter.data.typed import Alternatives, Date, Period, Quantity
 from graphwriter.english import amounts, dates, names, nouns, syntax, times, verbs
+from graphwriter.english.wordlists import tagged
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
 from graphwriter.verbalize.values import Value, years_of
@@ -136,7 +137,7 @@ class Mentions:
         is_term = wording.object == "term"
         name = entity.name if is_term and entity.namesakes else self.name(entity, article=article and not is_term)
         suffix = wording.drops[1:] if wording.drops.startswith("-") else f" {wording.drops}"
-        if name.endswith(suffix):
+        if name.endswith(suffix) and name.lower() not in tagged("nouns")["whole"]:
             name = name[: -len(suffix)]
         return nouns.as_common_noun(name) if is_term and not entity.is_homonym else name
 

@@ -39,6 +39,8 @@ def theme(fact: Fact) -> int:
 def leads_to(fronted: Fact, main: Fact, template: Template) -> bool:
     """Whether a fronted fact suits the main clause. Any but a birth or an origin would read as its cause."""
     is_related = fronted.wording.topic in ("birth", "origin") or theme(fronted) == theme(main)
+    is_related &= fronted.wording.event != "influence" or "influence" in main.wording.follows
+    is_related &= not main.wording.ends or fronted.wording.topic in ("birth", "origin")
     return is_related and template.kind == "verb" and not (main.wording.negative or fronted.wording.ends)
 
 
@@ -47,12 +49,23 @@ def _cost(clauses: Sequence[Clause], words: Sequence[float], has_pronoun: bool) 
     is_fronted = len(clauses) > 1 and clauses[0].can_be_fronted and leads_to(clauses[0].fact, *clauses[1][:2])
     main = clauses[is_fronted:]
     kinds, facts = [each.template.kind for each in main], [each.fact for each in main]
+    # What ends a life or a thing, and a record, keep to themselves.
+    is_apart = any(
+        one.wording.event not in other.wording.follows
+        and (
+            "death" in (one.wording.topic, other.wording.topic)
+            or (one.wording.topic == "record", one.wording.ends)
+            != (other.wording.topic == "record", other.wording.ends)
+        )
+        for one, other in pairwise(facts)
+    )
+    is_aimless = kinds == ["verb", "noun"] and facts[1].wording.source == "table" and not facts[0].is_opening
     if len(main) > 1 and (
         len(main) > MOST_CLAUSES
         or any(kind != "verb" for kind in kinds)
-        and kinds not in (["verb", "noun"], ["noun", "noun"])
-        or any(len(fact.values) > LONG_LIST or fact.wording.topic == "death" for fact in facts)
-        or len({(fact.wording.topic == "record", fact.wording.ends) for fact in facts}) > 1
+        and kinds not in (["verb", "noun"], ["noun"] * len(main))
+        or any(len(fact.values) > LONG_LIST for fact in facts)
+        or is_apart
     ):
         return float("inf")
     lists = sum(len(fact.values) > 1 for fact in facts)
@@ -60,6 +73,7 @@ def _cost(clauses: Sequence[Clause], words: Sequence[float], has_pronoun: bool) 
     cost = 1.0 if has_pronoun else 1.5 if is_fronted else 1.8
     cost += 0.6 * (sum(words[is_fronted:]) < _STUB) + 0.12 * max(0, sum(words) - _FULL_SENTENCE)
     cost += 0.5 * sum(theme(one) != theme(other) for one, other in pairwise(facts)) + 0.6 * max(0, lists - 1)
+    cost += 0.8 * (is_aimless and facts[0].wording.topic != facts[1].wording.topic)
     if facts[0].is_opening and len(main) > 1:
         # An opening stays short. A thing's may go on to its making: "is a film directed by A and shot by B".
         is_fused = facts[0].subject.is_person and facts[1].wording.topic == "birth"

@@ -57,7 +57,8 @@ class Phrasing:
         """Whether "and" can join the fact to the clause just written, and add nothing."""
         last, template = self._stated[-1], fact.inflected(self._templates[fact])
         # "took the drug and died" says more than its two facts.
-        if fact.wording.ends != last.wording.ends or (fact.wording.ends and fact.wording.topic == "death"):
+        is_end = fact.wording.ends != last.wording.ends or (fact.wording.ends and fact.wording.topic == "death")
+        if is_end and last.wording.event not in fact.wording.follows:
             return False
         if template.kind == "verb" and verbs.reads_as_passive(template.before, after=clause):
             return False

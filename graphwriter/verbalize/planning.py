@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from graphwriter.english import names, verbs
+from graphwriter.english import names, nouns, syntax, verbs
 from graphwriter.verbalize.description import Sentence
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
@@ -33,7 +33,7 @@ def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
     by_subject: dict[Entity, list[Fact]] = {}
     for fact in facts:
         by_subject.setdefault(fact.subject, []).append(fact)
-    by_subject = {subject: _with_shared_values(_in_order(own)) for subject, own in by_subject.items()}
+    by_subject = {subject: _with_roles(_with_shared_values(_in_order(own))) for subject, own in by_subject.items()}
     _merge_persons(by_subject)
     _merge_peers(by_subject, longest_list)
     passages, introduced, trees = [], set[Entity](), _trees(by_subject, owners)
@@ -77,7 +77,7 @@ def _in_order(facts: list[Fact]) -> list[Fact]:
         ),
     )
     # Whoever was born somewhere need not be called a person, and "Ann Roe" shows both of her names.
-    tacit = [fact for fact in ordered if _is_in_name(fact)]
+    tacit = [fact for fact in ordered if _is_in_name(fact) or _is_in_types(fact, ordered)]
     others = [fact for fact in ordered if fact not in tacit]
     if any(
         fact.wording.states != "person" and (fact.wording.subject == "person" or fact.wording.states) for fact in others
@@ -97,6 +97,31 @@ def _is_in_name(fact: Fact) -> bool:
     if fact.wording.states == "name":
         return fact.subject.key.startswith("[") and not fact.several
     return fact.wording.states == "family name" and name.endswith(f" {own}")
+
+
+def _is_in_types(fact: Fact, facts: list[Fact]) -> bool:
+    """Whether it is a field of work that the subject's occupations name, as "actor" does "acting"."""
+    if fact.wording.event != "field" or fact.tense:
+        return False
+    fields = {nouns.field_of(value.text) for each in facts if each.is_opening for value in each.values}
+    return all(value.text in fields for value in fact.values)
+
+
+def _with_roles(facts: list[Fact]) -> list[Fact]:
+    """A cell such as "Ann Roe (D) Unopposed" names the value of "the incumbent", which is then said once."""
+    hosts = [each for each in facts if each.wording.drops and each.templates[0].after and not each.several]
+    events = {each.wording.event for each in facts}
+    for host in hosts if facts[0].subject.pronoun == "thing" else ():
+        for fact in facts:
+            noun, template = fact.templates[0], host.templates[0]
+            is_role = noun.kind == "noun" and fact.wording.single and fact.objects[0].is_person and not fact.several
+            is_free = not (fact.tense or host.tense) and events.isdisjoint(fact.wording.after)
+            if is_role and is_free and host.values[0].text.startswith(f"{fact.values[0].text} ("):
+                before, after = syntax.with_role(template.before, template.after, noun.before)
+                host.wording = replace(host.wording, say=(template._replace(before=before, after=after),))
+                host.triples += fact.triples
+                return [each for each in facts if each is not fact]
+    return facts
 
 
 def _with_shared_values(facts: list[Fact]) -> list[Fact]:

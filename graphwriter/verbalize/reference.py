@@ -4,7 +4,7 @@ from graphwriter.english import names, nouns, syntax
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
 
-# After this many sentences that open alike, another mention is preferred.
+# After this many sentences that open alike, or one more for a person, another mention is preferred.
 _LONGEST_RUN = 2
 
 
@@ -66,8 +66,9 @@ class Focus:
         if subject is not self.subject:
             return [None]
         pronoun, noun = self._pronoun(subject, possessive), self._noun(subject, possessive)
-        run = self._openings[-_LONGEST_RUN:]
-        if pronoun and not needs_pronoun and len(run) == _LONGEST_RUN and all(map(syntax.is_pronoun, run)):
+        longest = _LONGEST_RUN + subject.is_person
+        run = self._openings[-longest:]
+        if pronoun and not needs_pronoun and len(run) == longest and all(map(syntax.is_pronoun, run)):
             if subject.short_name:
                 return [None, pronoun]
             if noun and not subject.is_person:

@@ -79,4 +79,6 @@ def notes_on_amounts(entities: dict[str, Entity], readings: list[Reading]) -> di
 
 def note_text(reading: Reading) -> str:
     label = plain_label(reading.triple.predicate)
+    if label in tagged("labels")["percent"] and reading.value.kinds[:1] in (("count",), ("amount",)):
+        return reading.value.text.removesuffix("%") + "%"
     return reading.value.text if label in tagged("labels")["time"] else f"{label}: {reading.value.text}"

@@ -19,7 +19,7 @@ _NUMBER = r"[-+−]?(?!0\d)\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?"
 _COUNT = regex.compile(_NUMBER)
 # A number with a currency, a range or a unit. "16 Psyche", "20th century" and "1990s" are names.
 _MEASURE = regex.compile(
-    rf"[~≈<>]?\p{{Sc}}?{_NUMBER}(?!\d|\p{{Lu}}{{2}}$|(?:st|nd|rd|th|s)\b)(?!.*\b\p{{Lu}}\p{{Ll}}{{2}}).*"
+    rf"[~≈<>]?\p{{Sc}}?{_NUMBER}(?!\d|\p{{Lu}}{{2}}$|(?:st|nd|rd|th|s)\b)(?!.*(?:\b|_)\p{{Lu}}\p{{Ll}}{{2}}).*"
 )
 
 

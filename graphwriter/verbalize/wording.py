@@ -51,8 +51,9 @@ class Template(NamedTuple):
 
     @property
     def opening(self) -> tuple[str, ...]:
-        """Its first words, which a text avoids repeating."""
-        return tuple(self.before.split()[:2])
+        """Its verb or its first words, which a text avoids repeating."""
+        action = verbs.action(self.before) if self.kind == "verb" else None
+        return (action,) if action else tuple(self.before.split()[:2])
 
     @property
     def takes_list(self) -> bool:
@@ -83,6 +84,7 @@ class Wording:
     position: float | None = None
     time: str = "current"
     event: str | None = None
+    follows: Collection[str] = ()
     single: bool = False
     negative: bool = False
     joint: bool = False
@@ -156,7 +158,7 @@ _CHOICES: dict[str, Collection[str]] = {
     "object": (*CLASSES, "term"),
     **dict.fromkeys(("subject", "if_subject", "if_object", "hint"), CLASSES),
 }
-_LISTS = ("for", "say", "many", "equals", "opening", "ending", "if_subject", "if_object", "roles")
+_LISTS = ("for", "say", "many", "equals", "opening", "ending", "if_subject", "if_object", "roles", "follows")
 _TYPES: dict[str, Any] = {
     **dict.fromkeys((*_CHOICES, "event", "drops", "quantifier", "modifier", *_LISTS), str),
     **dict.fromkeys(("ends", "single", "negative", "joint", "grouped", "quoted"), bool),

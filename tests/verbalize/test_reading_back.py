@@ -174,7 +174,7 @@ class Reader:
             self.owners = [self.last]
         if self.take(rf"{GAP}*?(?:she|her)\b") or self.take(rf"{GAP}*?female\b"):
             return self.state(self.owners, "gender", ["female"])
-        if self.take(rf"{GAP}*?its?\b| and (?:whose|where the|who|which)\b"):
+        if self.take(rf"{GAP}*?its?\b| whose\b| and (?:whose|where the|who|which)\b"):
             return None
         leads = {predicate: words for predicate, (_, words) in PREDICATES.items() if words}
         leads["kind"] += "|and an?"
