@@ -40,7 +40,8 @@ def read_phrases(phrases: Phrases, *, is_english: bool) -> Index:
 
 def _entry(phrase: object, role: str, origin: str) -> Entry:
     if isinstance(phrase, Mapping):
-        return phrase
+        # The table's default, a name, would make the wording be passed over for a number or a date.
+        return {"value": "any", **phrase}
     text = as_label(phrase, role, origin)
     # Said as typed, whatever the value and whatever became of the subject.
     return {

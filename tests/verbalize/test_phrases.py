@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import graphwriter as gw
 from graphwriter.errors import DataError
 
 PEAK = [("Orn", "elev", "900")]
@@ -67,3 +68,8 @@ def test_wordings_name_their_sources(trained):
         ("secret", 1, "phrases"),
     ]
     assert trained.wordings(graphs, builtin_wordings=False)[0].source == "label"
+
+
+@pytest.mark.parametrize("value", ["12900", "1990-01-02", "Orn"])
+def test_fields_without_a_kind_of_value_fit_any(value):
+    assert " rises to " in gw.generate([("Tal", "elev", value)], phrases={"elev": {"say": ["rises to"]}})
