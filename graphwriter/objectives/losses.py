@@ -80,6 +80,6 @@ def _all_to_come(divergences: Tensor, mask: Tensor) -> Tensor:
 
 def _excess_to_come(divergences: Tensor, mask: Tensor, discount: float) -> Tensor:
     """Only what is above the batch's KL per token, since otherwise every text gains by ending early."""
-    excess = (divergences - divergences.sum() / mask.sum()) * mask
+    excess = (divergences - divergences.sum() / mask.sum().clamp(min=1)) * mask
     steps = torch.arange(mask.shape[1], device=mask.device)
     return excess @ (discount ** (steps[:, None] - steps).clamp(min=0)).tril(-1)

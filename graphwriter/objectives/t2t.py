@@ -35,7 +35,8 @@ class InverseKL(GuidedObjective):
         # The other gradients have a score-function term, which holds only for sampled texts.
         gradient = "step" if greedy else config.gradient
         divergences = inverse_kl(log_probs, judged, texts, gradient=gradient, discount=config.discount)
-        return divergences.sum() / (texts != PAD).sum()
+        # An untrained generator can write PAD at once, which leaves every text empty.
+        return divergences.sum() / (texts != PAD).sum().clamp(min=1)
 
 
 @OBJECTIVES.register("t2t")
