@@ -226,12 +226,12 @@ def is_settlement(type_name: str) -> bool:
     return class_of(type_name) == "place" and head(type_name.lower()) not in tagged("nouns")["polity"]
 
 
-def field_of(occupation: str) -> str | None:
-    """The field of work that an occupation names: "physics" for "physicist"."""
-    return next(
-        (field for noun, field in paired("nouns", "field").items() if noun == occupation or entails(occupation, noun)),
-        None,
-    )
+def fields_of(occupation: str) -> set[str]:
+    """The fields of work that an occupation names: "physics" for "physicist", "tennis" for "tennis player"."""
+    named = {
+        field for noun, field in paired("nouns", "field").items() if noun == occupation or entails(occupation, noun)
+    }
+    return named | {occupation.removesuffix(" player")}
 
 
 def entails(specific: str, general: str) -> bool:

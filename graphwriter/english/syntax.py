@@ -217,6 +217,8 @@ def join_types(types: list[str], is_person: bool) -> str:
         return join_list([*with_articles(others, ""), lead])
     if len(others) == 1:
         return f"{lead} and {nouns.with_article(others[0])}"
+    if is_person and len({each.rpartition(" ")[2] for each in plain if each in others}) < len({*plain} & {*others}):
+        return f"{lead} as well as {join_types(others, is_person)}"
     if others and not is_person:
         return join_list([lead, *with_articles(others, "")])
     return f"{lead}, {join_list(others)}" if others else lead
@@ -263,15 +265,20 @@ def reduced(clause: str) -> str:
     return phrase.partition(" ")[2] if is_passive else clause
 
 
-def fronted(phrase: str) -> str:
+def fronted(phrases: list[str]) -> str:
     """To go before the subject: "born in Oslo," for "was born in Oslo"."""
-    return phrase.partition(" ")[2] + SOFT_COMMA
+    return join_clauses([phrase.partition(" ")[2] for phrase in phrases]) + SOFT_COMMA
+
+
+def among(owner: str, noun: str, conjugated: Callable[[str], str], values: str) -> str:
+    """ "among Roe's influences were A and B"."""
+    return f"among {possessive(owner)} {nouns.plural(noun)} {verbs.in_plural(conjugated('is'))} {values}"
 
 
 def can_be_fronted(phrase: str, *, participle: bool) -> bool:
-    """Whether it is "is a member of", or where a participle is allowed, "was born in"."""
+    """Whether it is "is a member of" or "is active in", or where a participle is allowed, "was born in"."""
     verb, word, *_ = [*phrase.split(" "), ""]
-    return verb in BE and (word in ("a", "an") or (participle and is_form(word, "participle")))
+    return verb in BE and (word in ("a", "an", "active") or (participle and is_form(word, "participle")))
 
 
 def with_participle(opening: str, phrase: str) -> str | None:
@@ -288,6 +295,11 @@ def with_participle(opening: str, phrase: str) -> str | None:
         return None
     # "written by A and shot by B" becomes "written by A, shot by B and edited by C".
     return re.sub(r"( by [^,]+?) and (\w+ by )", r"\1, \2", opening) + f" and {rest}"
+
+
+def with_there(phrase: str, before: str) -> str:
+    """ "died there" for "died in Oslo", whose words before the place are `before`."""
+    return before.removesuffix("in ") + "there" if before.endswith(" in ") else phrase
 
 
 def with_adjective(phrase: str, adjective: str) -> str | None:

@@ -36,6 +36,7 @@ class Entity:
         is_kind: Whether it is a kind of thing, in a graph that relates such kinds.
         is_time: Whether it is a date that has facts of its own, as a table's row may.
         noun: What the text says that it is, such as "actor", if no other entity is that.
+        relatives: Those of its family who share its short name, which serves only until one of them is named.
     """
 
     key: str
@@ -52,6 +53,7 @@ class Entity:
     ended: bool = False
     short_name: str | None = None
     noun: str | None = None
+    relatives: list["Entity"] = field(default_factory=list, repr=False)
 
     @property
     def is_person(self) -> bool:
@@ -219,7 +221,7 @@ def note_implications(entities: dict[str, Entity], readings: list[Reading]) -> N
         ):
             entity.noun = noun
     _drop_stated_regions(entities, readings)
-    _note_short_names(entities, family_names)
+    _note_short_names(entities, family_names, readings)
 
 
 def _drop_stated_regions(entities: dict[str, Entity], readings: list[Reading]) -> None:
@@ -261,11 +263,15 @@ def _own_noun(types: list[str], bearers: Counter[str], roles: list[str], *, is_p
     return best
 
 
-def _note_short_names(entities: dict[str, Entity], family_names: Mapping[Entity, str]) -> None:
+def _note_short_names(entities: dict[str, Entity], family_names: Mapping[Entity, str], readings: list[Reading]) -> None:
     # A family name that is a value of its bearer is not another entity's name.
     given = set(family_names.values())
     named = [entity for key, entity in entities.items() if key not in given or entity.classes]
     words = Counter(word for entity in named for word in set(_NAME_WORD.findall(entity.name)))
+    subjects, kin = {triple.subject for triple, _, _ in readings}, defaultdict(set)
+    for (subject, _, object_), value, wording in readings:
+        if wording.topic == "family" and wording.object == "person" and value.is_name and object_ not in subjects:
+            kin[entities[subject]].add(entities[object_])
     for entity in entities.values():
         short, family = names.without_region(entity.name), family_names.get(entity)
         # The airport "Newark, Liberty" is not Newark, nor is the film "Rome, Open City" Rome.
@@ -274,5 +280,6 @@ def _note_short_names(entities: dict[str, Entity], family_names: Mapping[Entity,
             short = None
         if entity.is_person:
             short = family if family and entity.name.endswith(f" {family}") else names.surname(entity.name)
-        if short and not entity.is_homonym and all(words[word] == 1 for word in _NAME_WORD.findall(short)):
-            entity.short_name = short
+        relatives = [each for each in kin[entity] if each.name.endswith(f" {short}")]
+        if short and not entity.is_homonym and all(words[w] == 1 + len(relatives) for w in _NAME_WORD.findall(short)):
+            entity.short_name, entity.relatives = short, relatives

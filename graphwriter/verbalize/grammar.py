@@ -8,7 +8,7 @@ from graphwriter.english import names, syntax, verbs
 from graphwriter.verbalize.description import Sentence
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
-from graphwriter.verbalize.pacing import LONG_LIST, MOST_CLAUSES, Clause, first_sentence, leads_to, theme
+from graphwriter.verbalize.pacing import LONG_LIST, MOST_CLAUSES, Clause, first_sentence, fronted_count, leads_to, theme
 from graphwriter.verbalize.phrasing import ATTACHMENT, BREAK, ORDER, WORDING, Choose, Phrasing, Style
 from graphwriter.verbalize.planning import Passage
 from graphwriter.verbalize.wording import Template
@@ -25,6 +25,8 @@ class Draft(Phrasing):
         self._planned: list[Fact] | None = None
         self._previous: list[Fact] = []
         self._has_also = False
+        # Whether the latest sentence opened with something other than its subject.
+        self._was_inverted = False
         for subject, facts in self._pending.items():
             self._arrange(subject, facts)
 
@@ -96,16 +98,17 @@ class Draft(Phrasing):
         if kind == "noun" and self._is_row(subject, facts):
             return self._row(subject, facts)
         stand_in = self._stand_in(subject, possessive=kind == "noun")
-        is_repeat = self._focus.begin(subject, stand_in)
+        is_alike, was_inverted = self._focus.begin(subject, stand_in), self._was_inverted
+        is_repeat = is_alike and not was_inverted
         may_front = subject in self._mentions.introduced and not syntax.is_pronoun(stand_in)
-        self._plan(subject, facts, may_front=may_front)
-        has_main = len(facts) > 1 and leads_to(fact, facts[1], self._templates[facts[1]])
-        has_main = has_main and (self._planned is None or facts[1] in self._planned)
-        lead = stand_in
-        if may_front and has_main and kind == "verb" and (fronted := self._fronted(fact)):
-            self._templates[fact], is_repeat = fronted, False
-            phrase = syntax.fronted(self._verb_phrase(fact, is_last=False))
-            lead = f"{phrase} {stand_in or self._mentions.subject(subject)}"
+        fronted = self._plan(subject, facts, may_front=may_front, is_repeat=is_repeat)
+        lead, self._was_inverted = stand_in, bool(fronted)
+        if fronted:
+            phrase = syntax.fronted([self._fronted_phrase(each) for each in fronted])
+            lead, is_repeat = f"{phrase} {stand_in or self._mentions.subject(subject)}", False
+        elif may_front and (is_repeat or was_inverted and facts[1:]) and (noun := self._listing_noun(fact)):
+            self._was_inverted = True
+            return self._among_clause(fact, noun, stand_in or self._mentions.subject(subject))
         elif not lead and self._is_aside(facts):
             lead, aside = self._mentions.subject(subject), self._relative_clause(fact, is_last=False)
             lead, kind, is_repeat = syntax.attached(lead, f", {syntax.reduced(aside)}"), "verb", False
@@ -113,6 +116,9 @@ class Draft(Phrasing):
             clauses = [self._noun_clause(fact, stand_in)]
         else:
             lead, phrases = lead or self._mentions.subject(subject), self._verb_phrases(facts, is_repeat)
+            if len(phrases) > 1 and self._takes_who(fact):
+                lead = f"{lead} {phrases[0]} {syntax.relative_pronoun(is_person=True)}"
+                return f"{lead} {syntax.join_clauses(verbs.without_shared_verb(phrases[1:]))}"
             joined = verbs.without_shared_verb(phrases)
             clauses = [f"{lead} {syntax.join_clauses(joined, is_heavy=len(joined) < len(phrases) or None)}"]
             if len(phrases) > 1 or (subject.is_row and len(facts) > 1):
@@ -127,6 +133,35 @@ class Draft(Phrasing):
             clauses.append(self._noun_clause(facts[0], owner))
         return syntax.join_clauses(clauses)
 
+    def _takes_who(self, fact: Fact) -> bool:
+        """Whether it opens a person's text with types that the rest can follow: "is an actor who was born in"."""
+        is_bare = not (self._templates[fact].after or any(names.has_preposition(each.text) for each in fact.values))
+        is_bare &= all(each.wording.topic != "identity" for each in self._planned or () if each is not fact)
+        is_planned = any(each.wording.topic not in ("identity", "birth") for each in self._planned or ())
+        is_planned |= self._planned is not None and len(fact.values) > MOST_CLAUSES
+        return fact.is_opening and fact.subject.is_person and not fact.subject.pronoun and is_bare and is_planned
+
+    def _listing_noun(self, fact: Fact) -> Template | None:
+        """The noun by which a person's list can open a sentence of its own: "Among Roe's influences are"."""
+        is_alone = self._planned == [fact] or self._pending[fact.subject] == [fact]
+        is_alone &= len(self._previous) > 1 or not self._was_inverted  # The sentence before may be such a list.
+        if not (is_alone and fact.subject.is_person and len(fact.values) > 1) or fact.tense or fact.wording.negative:
+            return None
+        return next((each for each in fact.templates if each.kind == "noun"), None)
+
+    def _among_clause(self, fact: Fact, noun: Template, owner: str) -> str:
+        self._take(fact)
+        self._focus.note(fact)
+        return syntax.among(owner, noun.before, fact.conjugated, self._mentions.filled(fact, Template("noun", "", "o")))
+
+    def _fronted_phrase(self, fact: Fact) -> str:
+        """The rest of the sentence gives up the verb that this takes."""
+        template = self._templates[fact] = self._fronted(fact) or self._templates[fact]
+        for other in self._pending[fact.subject]:
+            if other is not fact and self._templates[other].opening == template.opening:
+                self._templates[other] = next(e for e in other.templates if e.kind == "verb")
+        return self._verb_phrase(fact, is_last=False)
+
     def _ends_in_type(self) -> bool:
         """Whether the sentence so far is "A is a kingdom", so that "whose" can only be A's."""
         fact, *others = self._stated
@@ -138,6 +173,7 @@ class Draft(Phrasing):
         first = facts[0]
         topics = _OPENING_TOPICS if "thing" in first.subject.classes else ("birth",)
         is_open = first.is_opening and (len(first.values) <= MOST_CLAUSES or not first.subject.is_person)
+        is_open &= not self._takes_who(first)
         phrases = [self._verb_phrase(first)]
         gender = next((each for each in facts if each.wording.states in ("male", "female")), None)
         adjective = first.subject.gender if gender and gender.wording.source == "table" and first.is_opening else None
@@ -176,9 +212,13 @@ class Draft(Phrasing):
             else syntax.about_row(name, joined, is_occasion=subject.is_time or "game" in subject.classes)
         )
 
-    def _plan(self, subject: Entity, facts: list[Fact], *, may_front: bool) -> None:
-        if len(facts) == 1 or (not self._is_long and (subject.pronoun or not subject.is_person)):
-            return
+    def _plan(self, subject: Entity, facts: list[Fact], *, may_front: bool, is_repeat: bool) -> list[Fact]:
+        """Choose the facts of the sentence in hand. Returns those that go before its subject."""
+        if len(facts) == 1:
+            return []
+        if not self._is_long and (subject.pronoun or not subject.is_person):
+            has_main = may_front and leads_to(facts[0], facts[1], self._templates[facts[1]])
+            return facts[:1] if has_main and self._fronted(facts[0]) else []
         clauses: list[Clause] = []
         guests: set[Fact] = set()
         for fact in facts:
@@ -186,7 +226,10 @@ class Draft(Phrasing):
                 may_front = not subject.pronoun if clauses else may_front
                 clauses.append(Clause(fact, self._templates[fact], may_front and self._fronted(fact) is not None))
                 guests.update(guest for guest, _ in self._guests(fact, self._templates[fact]))
-        self._planned = first_sentence(clauses, has_pronoun=subject.pronoun is not None)
+        first = first_sentence(clauses, has_pronoun=subject.pronoun is not None, is_repeat=is_repeat)
+        self._planned = [each.fact for each in first]
+        count = fronted_count(first)
+        return self._planned[:count] if facts[: count + 1] == self._planned[: count + 1] else []
 
     def _stand_in(self, subject: Entity, *, possessive: bool) -> str | None:
         """A pronoun or a noun for the subject of a new sentence, or None for its name."""
@@ -203,11 +246,13 @@ class Draft(Phrasing):
         """The template by which a fact can go before a person's name, for variety: "Born in Oslo, Roe studied at"."""
         if not fact.subject.is_person or self._style.max_length or fact.tense or len(fact.values) > LONG_LIST:
             return None
+        if self._templates[fact].kind != "verb":
+            return None
         if fact.is_past and not fact.subject.ended:
             return None  # Without its verb it would read as current.
         is_background = fact.wording.topic in ("birth", "origin", "education") or fact.wording.event == "influence"
         for template in fact.templates:
-            phrase = fact.inflected(template).before
+            phrase = fact.inflected(template).before + "a" * (template.slot == "a:o" and fact.wording.event == "faith")
             if template.kind == "verb" and syntax.can_be_fronted(phrase, participle=is_background):
                 return None if self._guests(fact, template) or self._rider(fact) else template
         return None
@@ -248,7 +293,7 @@ class Draft(Phrasing):
         if fact.subject in self._genders and len(facts) == 1:
             return False  # A pronoun has yet to state the gender, and needs a sentence to open.
         triples = sum(len(each.triples) for each in (*self._stated, fact))
-        if len(facts) == 1 and not self._previous and triples > LONG_LIST:
+        if len(facts) == 1 and not self._previous and triples > LONG_LIST and not self._takes_who(self._stated[0]):
             return False  # So much is too much for a text of one sentence.
         is_noun = self._templates[fact].kind == "noun" and fact.wording.source == "table"
         if is_noun and self._stated[0].is_opening and "thing" in fact.subject.classes and not self._ends_in_type():

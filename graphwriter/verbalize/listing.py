@@ -56,16 +56,11 @@ def list_wordings(examples: Iterable[Example], sources: Sources, style: Style) -
             continue
         [(usual, _)] = uses[predicate].most_common(1)
         ordered = sources.in_order(predicate, tried[predicate])
-        entries = tuple(map(_as_phrase, ordered))
+        entries = tuple(each.as_phrase for each in ordered)
         rows.append(
             PredicateWording(predicate, count, usual.say[0].text, usual.source, sentences[predicate, usual], entries)
         )
     return rows
-
-
-def _as_phrase(wording: Wording) -> Entry:
-    """The kind of value is written out, since a phrase has another default for it than the table has."""
-    return {name: field for name, field in wording.entry.items() if name != "for"} | {"value": wording.value}
 
 
 def _example(entities: dict[str, Entity], reading: Reading, style: Style) -> str:

@@ -36,7 +36,7 @@ class Mentions:
         if entity.qualifier and (is_first or entity.is_homonym):
             described = syntax.qualified(entity.name, entity.qualifier)
             return described if article else f"{entity.name} ({entity.qualifier})"
-        if entity.short_name and not is_first:
+        if entity.short_name and not is_first and self.introduced.isdisjoint(entity.relatives):
             return entity.short_name
         if entity.is_person or entity.is_exact or entity.is_firm or not article:
             return entity.name

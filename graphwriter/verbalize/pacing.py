@@ -14,6 +14,8 @@ LONG_LIST = 5
 # The topics that open a new theme.
 _THEMES = ("identity", "creator", "education", "measure", "honour", "life", "death", "legacy", "record")
 _THEME_STARTS = [TOPICS.index(topic) / len(TOPICS) for topic in _THEMES]
+_WORK, _PRIVATE = _THEMES.index("education") + 1, _THEMES.index("life") + 1
+_FRONTED_PAIRS = (("birth", "education"), ("life", "life"))
 # In words.
 _STUB, _FULL_SENTENCE = 6, 22
 
@@ -41,13 +43,25 @@ def leads_to(fronted: Fact, main: Fact, template: Template) -> bool:
     is_related = fronted.wording.topic in ("birth", "origin") or theme(fronted) == theme(main)
     is_related &= fronted.wording.event != "influence" or "influence" in main.wording.follows
     is_related &= not main.wording.ends or fronted.wording.topic in ("birth", "origin")
+    is_related &= main.wording.event != "illness"
     return is_related and template.kind == "verb" and not (main.wording.negative or fronted.wording.ends)
+
+
+def fronted_count(clauses: Sequence[Clause]) -> int:
+    """How many of a sentence's clauses go before its subject. Two are alike: "Born in Oslo and educated at Yale"."""
+    for count in (2, 1):
+        first, main = clauses[:count], clauses[count : count + 1]
+        if main and all(each.can_be_fronted and leads_to(each.fact, *main[0][:2]) for each in first):
+            topics = tuple(each.fact.wording.topic for each in first)
+            if count == 1 or (topics in _FRONTED_PAIRS and all(len(each.fact.values) < 3 for each in first)):
+                return count if len(first[0].fact.values) == 1 else 1
+    return 0
 
 
 def _cost(clauses: Sequence[Clause], words: Sequence[float], has_pronoun: bool) -> float:
     """How badly these clauses, of so many words each, read as one sentence."""
-    is_fronted = len(clauses) > 1 and clauses[0].can_be_fronted and leads_to(clauses[0].fact, *clauses[1][:2])
-    main = clauses[is_fronted:]
+    fronted = fronted_count(clauses)
+    main = clauses[fronted:]
     kinds, facts = [each.template.kind for each in main], [each.fact for each in main]
     # What ends a life or a thing, and a record, keep to themselves.
     is_apart = any(
@@ -70,24 +84,39 @@ def _cost(clauses: Sequence[Clause], words: Sequence[float], has_pronoun: bool) 
         return float("inf")
     lists = sum(len(fact.values) > 1 for fact in facts)
     # A name, unlike a pronoun, grows tiresome as each sentence's first word.
-    cost = 1.0 if has_pronoun else 1.5 if is_fronted else 1.8
-    cost += 0.6 * (sum(words[is_fronted:]) < _STUB) + 0.12 * max(0, sum(words) - _FULL_SENTENCE)
+    cost = 1.0 if has_pronoun else 1.5 if fronted else 1.8
+    cost += 0.6 * (sum(words[fronted:]) < _STUB) + 0.12 * max(0, sum(words) - _FULL_SENTENCE)
     cost += 0.5 * sum(theme(one) != theme(other) for one, other in pairwise(facts)) + 0.6 * max(0, lists - 1)
+    if facts[0].subject.is_person:
+        # Private life, and above all a faith or an illness, is kept from work.
+        private = [other for one, other in pairwise(facts) if _WORK <= theme(one) < _PRIVATE <= theme(other)]
+        cost += sum(2.0 if each.wording.event in ("faith", "illness") else 0.5 for each in private)
+        # Without a short name, a further sentence needs "the actor".
+        cost += not (has_pronoun or facts[0].subject.short_name)
     cost += 0.8 * (is_aimless and facts[0].wording.topic != facts[1].wording.topic)
     if facts[0].is_opening and len(main) > 1:
         # An opening stays short. A thing's may go on to its making: "is a film directed by A and shot by B".
         is_fused = facts[0].subject.is_person and facts[1].wording.topic == "birth"
         is_laden = len(facts[0].values) > MOST_CLAUSES or len(main) - is_fused == MOST_CLAUSES
+        is_laden &= has_pronoun or facts[-1].wording.topic not in ("birth", "origin") or not facts[0].subject.is_person
         cost += is_laden and (facts[0].subject.is_person or facts[-1].wording.topic not in ("creator", "birth"))
     return cost + 0.3 * (len(main) == MOST_CLAUSES)
 
 
-def first_sentence(clauses: Sequence[Clause], *, has_pronoun: bool) -> list[Fact]:
-    """The facts of the first sentence, where all of these clauses are divided in the way that reads best."""
-    best, words = {len(clauses): (0.0, 0)}, list(map(_words, clauses))
+def first_sentence(clauses: Sequence[Clause], *, has_pronoun: bool, is_repeat: bool) -> Sequence[Clause]:
+    """The first sentence, where all of these clauses are divided in the way that reads best.
+
+    `is_repeat` tells that the sentence before opened with the subject's name.
+    """
+    best = {(len(clauses), follows_name): (0.0, 0) for follows_name in (False, True)}
+    words, is_named = list(map(_words, clauses)), clauses[0].fact.subject.is_person and not has_pronoun
     for start in reversed(range(len(clauses))):
-        ends = range(start + 1, min(start + MOST_CLAUSES + 1, len(clauses)) + 1)
-        best[start] = min(
-            (_cost(clauses[start:end], words[start:end], has_pronoun) + best[end][0], -end) for end in ends
-        )
-    return [each.fact for each in clauses[: -best[0][1]]]
+        options = []
+        for end in range(start + 1, min(start + MOST_CLAUSES + 1, len(clauses)) + 1):
+            own = clauses[start:end]
+            opens_with_name = is_named and not fronted_count(own)
+            cost = _cost(own, words[start:end], has_pronoun) + best[end, opens_with_name][0]
+            options.append((cost, opens_with_name, -end))
+        for follows_name in (False, True):
+            best[start, follows_name] = min((cost + (follows_name and named), end) for cost, named, end in options)
+    return clauses[: -best[0, is_repeat][1]]

@@ -72,6 +72,9 @@ class Phrasing:
         template = self._take(fact)
         self._focus.note(fact)
         phrase = self._mentions.filled(fact, fact.inflected(template))
+        last = self._stated[-2:][0]
+        if last.wording.event in fact.wording.follows and last.objects == fact.objects and not self._rider(fact):
+            phrase = syntax.with_there(phrase, fact.inflected(template).before)
         while True:
             if place := self._enclosing_place(fact, template):
                 phrase += place
@@ -94,6 +97,8 @@ class Phrasing:
         is_opening = template.slot == "a:o" and host.is_opening
         if template.kind != "verb" or len(host.subjects) > 1 or (host.several and not is_opening):
             return []
+        if host.wording.is_tie_to_country and host.is_past and not host.subject.ended:
+            return []  # What still holds would share its past tense.
         if is_opening and any(names.has_preposition(value.text) for value in host.values):
             return []
         events = [host.wording.event or ""]

@@ -9,7 +9,7 @@ from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
 
 # In facts. A passage is larger where it has a single subject, as each one opens with a name.
-_LARGEST_PASSAGE, _LARGEST_OF_ONE_SUBJECT = 8, 11
+_LARGEST_PASSAGE, _LARGEST_OF_ONE_SUBJECT, _LARGEST_OF_A_PERSON = 8, 11, 16
 _SHORTEST_PARAGRAPH, _LONGEST_UNBROKEN_TEXT = 3, 6
 
 
@@ -46,6 +46,7 @@ def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
             earlier = (
                 named.union(each.namesakes[rank] for each in named if each.namesakes for rank in (0, 1)) & introduced
             )
+            earlier |= {relative for each in named for relative in each.relatives} & introduced
             passages.append(Passage(group, frozenset(earlier), shared))
             introduced |= named
     return passages
@@ -65,6 +66,11 @@ def _rank_namesakes(facts: list[Fact]) -> None:
 
 def _in_order(facts: list[Fact]) -> list[Fact]:
     """By topic. A fact that can follow more events comes later, as a country follows a city."""
+    types = {value.text for fact in facts if fact.is_opening for value in fact.values}
+    for fact in facts:
+        if fact.wording.topic == "life" and types.intersection(fact.wording.roles):
+            # A party is a private matter, except for a politician.
+            fact.wording = replace(fact.wording, topic="career", position=None)
     ordered = sorted(
         facts,
         key=lambda fact: (
@@ -103,7 +109,9 @@ def _is_in_types(fact: Fact, facts: list[Fact]) -> bool:
     """Whether it is a field of work that the subject's occupations name, as "actor" does "acting"."""
     if fact.wording.event != "field" or fact.tense:
         return False
-    fields = {nouns.field_of(value.text) for each in facts if each.is_opening for value in each.values}
+    fields = {
+        field for each in facts if each.is_opening for value in each.values for field in nouns.fields_of(value.text)
+    }
     return all(value.text in fields for value in fact.values)
 
 
@@ -208,9 +216,12 @@ def _cut(tree: list[Entity], by_subject: dict[Entity, list[Fact]]) -> list[dict[
     for subject in tree:
         facts = by_subject[subject] if subject in left else []
         left.discard(subject)
-        start = 0
+        start, largest = (
+            0,
+            _LARGEST_OF_A_PERSON if subject.is_person and not subject.pronoun else _LARGEST_OF_ONE_SUBJECT,
+        )
         while remaining := len(facts) - start:
-            even = start + -(-remaining // -(-remaining // _LARGEST_OF_ONE_SUBJECT))
+            even = start + -(-remaining // -(-remaining // largest))
             ends = [end for end in (even, even + 1, even - 1) if start < end <= len(facts)]
             end = next(
                 (e for e in ends if e == len(facts) or facts[e].wording.order != facts[e - 1].wording.order), even

@@ -57,7 +57,7 @@ class Focus:
             has_rival = any(
                 not each.is_person and (len(each.classes) < 2 or own & each.classes) for each in self._others
             )
-        if not subject.noun or has_rival or subject.is_plural:
+        if not subject.noun or has_rival or subject.is_plural or subject.is_kind:
             return None
         return syntax.possessive(syntax.definite(subject.noun)) if possessive else syntax.definite(subject.noun)
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -150,6 +151,19 @@ def _last_resort(predicate: str, *, is_english: bool, is_null: bool) -> Wording:
     return _parsed(json.dumps({"say": [say], "value": "any", "topic": "record"}), "last resort", is_english)
 
 
+def _beside_defaults(phrase: Wording, defaults: list[Wording]) -> Wording:
+    """An unedited copy of a default is that default. Another phrase groups digits where the default would."""
+    if same := next((each for each in defaults if each.as_phrase == phrase.entry), None):
+        return same
+    is_amount = next(each for each in defaults if not each.needs_class).grouped
+    return _grouped(phrase) if is_amount and "grouped" not in phrase.entry else phrase
+
+
+@lru_cache(maxsize=1 << 10)
+def _grouped(wording: Wording) -> Wording:
+    return replace(wording, grouped=True)
+
+
 class Sources:
     """The five sources of wordings, for one call's options."""
 
@@ -169,6 +183,7 @@ class Sources:
     def in_order(self, predicate: str, wordings: set[Wording]) -> list[Wording]:
         """Some of a predicate's wordings, in an order in which each is the first to fit the values that get it."""
         own = [each for index in self._own for each in self._look_up(index, predicate) or ()]
+        own = [form for each in own for form in (_grouped(each), each)]
         listed = [each for each in dict.fromkeys([*own, *_from_table(predicate)]) if each in wordings]
         made = wordings.difference(listed)
         return listed + sorted(made, key=lambda w: (w.source, not w.equals, KINDS.index(w.value), w.say))
@@ -183,7 +198,14 @@ class Sources:
         return [*found, _last_resort(predicate, is_english=self.is_english, is_null=not value.kinds)]
 
     def _fitting(self, predicate: str, value: Value) -> Iterator[Wording]:
-        yield from (each for index in self._own for each in self._look_up(index, predicate) or () if each.fits(value))
+        for phrase in self._look_up(self._own[0], predicate) or ():
+            if phrase.fits(value):
+                last = _last_resort(predicate, is_english=self.is_english, is_null=False)
+                yield _beside_defaults(phrase, [*self._defaults(predicate, value), last])
+        yield from self._defaults(predicate, value)
+
+    def _defaults(self, predicate: str, value: Value) -> Iterator[Wording]:
+        yield from (each for each in self._look_up(self._own[1], predicate) or () if each.fits(value))
         yield from self.from_table(predicate, value)
         if not self.is_english:
             return

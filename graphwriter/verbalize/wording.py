@@ -110,7 +110,13 @@ class Wording:
     @property
     def is_tie_to_country(self) -> bool:
         """Whether it says that its subject belongs to a country, and so holds only while that country lasts."""
-        return self.object == "country" and self.topic in ("origin", "place") and self.event != "origin"
+        is_tie = self.object == "country" or self.event == "region"
+        return is_tie and self.topic in ("origin", "place") and self.event != "origin"
+
+    @property
+    def as_phrase(self) -> Entry:
+        """The kind of value is written out, since a phrase has another default for it than the table has."""
+        return {name: field for name, field in self.entry.items() if name != "for"} | {"value": self.value}
 
     @property
     def needs_class(self) -> bool:

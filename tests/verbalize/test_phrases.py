@@ -73,3 +73,16 @@ def test_wordings_name_their_sources(trained):
 @pytest.mark.parametrize("value", ["12900", "1990-01-02", "Orn"])
 def test_fields_without_a_kind_of_value_fit_any(value):
     assert " rises to " in gw.generate([("Tal", "elev", value)], phrases={"elev": {"say": ["rises to"]}})
+
+
+def test_unedited_wordings_passed_back_change_no_text(bundled):
+    town = {"type": "town", "country": "Dravonia", "population": "18250", "founded": "1821", "elev": "410"}
+    town |= {"mayor": "Maud Ferrant", "twin town": "Orbrook", "hullMass": "12 t", "§§": "x"}
+    graphs = [[("Ostrelle", *pair) for pair in list(town.items())[start:]] for start in range(6)]
+    phrases = json.loads(json.dumps({row.predicate: row.entries for row in bundled.wordings(graphs)}))
+    assert [bundled.generate(graph, phrases=phrases) for graph in graphs] == list(map(bundled.generate, graphs))
+
+
+@pytest.mark.parametrize(("predicate", "shown"), [("population", "12,900"), ("postcode", "12900"), ("zq", "12900")])
+def test_a_template_groups_digits_only_for_a_known_amount(bundled, predicate, shown):
+    assert bundled.generate([("Tal", predicate, "12900")], phrases={predicate: "shows"}) == f"Tal shows {shown}."

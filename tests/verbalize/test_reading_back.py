@@ -138,9 +138,10 @@ class Reader:
         whole = [(rf"(?P<o>{ENTITY}) haunts (?P<s>{ENTITY})$", "ghost")]
         whole += [(rf'the "§§" entry for (?P<s>{ENTITY}) is (?P<o>{LIST})$', "§§")]
         whole += [(rf"(?P<o>{ENTITY}) (?:is|was) (?:the|an?) {n} of (?P<s>{ENTITY})$", p) for p, n in NOUNS.items()]
+        whole += [(rf"among (?P<s>{ENTITY})'s {n} (?:are|were) (?P<o>{LIST})$", p) for p, n in NOUNS.items()]
         for pattern, predicate in whole:
             if match := self.take(pattern):
-                self.previous = None
+                self.previous = self.named(match["s"])[0] if pattern.startswith("among") else None
                 self.state(self.named(match["s"]), predicate, self.named(match["o"]))
                 return
         if match := self.take(rf"(born [io]n .*?), (?={ENTITY}(?:,? (?!and|or|as)[a-z]))"):
@@ -174,7 +175,7 @@ class Reader:
             self.owners = [self.last]
         if self.take(rf"{GAP}*?(?:she|her)\b") or self.take(rf"{GAP}*?female\b"):
             return self.state(self.owners, "gender", ["female"])
-        if self.take(rf"{GAP}*?its?\b| whose\b| and (?:whose|where the|who|which)\b"):
+        if self.take(rf"{GAP}*?its?\b| whose\b| who\b| and (?:whose|where the|who|which)\b"):
             return None
         leads = {predicate: words for predicate, (_, words) in PREDICATES.items() if words}
         leads["kind"] += "|and an?"
