@@ -147,6 +147,20 @@ def most_telling(readings: list[Reading], count: int) -> list[Reading]:
     return [readings[index] for index in sorted(sorted(range(len(readings)), key=costs.__getitem__)[:count])]
 
 
+def _with_histories(entities: dict[str, Entity], readings: list[Reading], every: list[Reading]) -> list[Reading]:
+    """Undated ties to countries, of which only some have ended, are a history: none is known to hold today."""
+    states: dict[tuple[str, Wording], set[bool]] = defaultdict(set)
+    for triple, value, wording in every:
+        if wording.is_tie_to_country and not value.periods:
+            states[triple.subject, wording].add(entities[triple.object].ended)
+    return [
+        Reading(triple, value, replace(wording, time="ever", after={}, event=None, object=None))
+        if len(states.get((triple.subject, wording), ())) > 1 and not (value.periods or entities[triple.subject].ended)
+        else Reading(triple, value, wording)
+        for triple, value, wording in readings
+    ]
+
+
 def _clause_key(reading: Reading, entities: dict[str, Entity]) -> tuple:
     """Readings with one key share a clause. All but its last two parts make them values of one predicate."""
     triple, value, wording = reading
@@ -214,6 +228,7 @@ def _first_date(period: Period) -> tuple[int, ...]:
 
 def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[Reading], longest: int) -> list[Fact]:
     """Facts for the readings in `said`, in lists of up to `longest` values. `every` has the omitted ones too."""
+    said, every = _with_histories(entities, said, every), _with_histories(entities, every, every)
     notes = notes_on_amounts(entities, said)
     noted = {reading.triple for own in notes.values() for reading in own}
     held = [each for each in _with_modifiers_as_types(every) if each.value.tense != "past"]
