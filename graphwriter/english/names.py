@@ -30,6 +30,7 @@ _SUFFIXES = frozenset(["Jr.", "Sr.", "Jr", "Sr", "Esq."])
 _INITIAL = regex.compile(r"(?:\p{Lu}\.)+")
 _COMMON_NOUN = regex.compile(r"(?:\p{Lu}\w* )?\p{Ll}+(?:[ -]\p{Ll}+)*|\p{Ll}+(?: \p{Ll}+)* of (?:the )?\p{Lu}.*")
 _SENTENCE_END = regex.compile(r" \p{Ll}{2,}[!?]$| \p{Ll}{4,}\.(?:$| \p{Lu}\p{Ll}* \p{Ll})")
+_GIVEN_AND_FAMILY = regex.compile(r"([a-z]+ (?:[a-z]\. |van |de )?([a-z]{2,}))( \(\d+\))?")
 _UNCAPITALISED = regex.compile(r"\p{Ll}{3,} (?:\p{Ll}{4,} )?\p{Ll}{3,}")
 _PLAIN_START = regex.compile(r"(?:(?=\p{Latin})\p{Ll})+(?:[ ,]|-[a-z]|'s|$)")
 
@@ -225,7 +226,7 @@ def head_noun(name: str) -> str | None:
 
 def with_capitals(name: str, *, is_person: bool = False) -> str:
     """A person's name that a table has put in lower case, such as "ann cox". "rosa canina" may be no person's."""
-    match = regex.fullmatch(r"([a-z]+ (?:[a-z]\. |van |de )?([a-z]{2,}))( \(\d+\))?", name)
+    match = _GIVEN_AND_FAMILY.fullmatch(name)
     is_surname = match and (match[2].title() in tagged("names")["surname"] or (is_person and not is_word(match[2])))
     if is_person and _UNCAPITALISED.fullmatch(name) and not any(map(is_word, name.split(" "))):
         return name.title()
