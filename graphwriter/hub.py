@@ -1,6 +1,7 @@
 """Pretrained networks, through transformers: fetched once for training, and rebuilt from a saved model offline."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,8 @@ from typing import Any
 import torch
 
 from graphwriter.errors import ModelError, import_extra
+
+_NAMES_CODE = re.compile("^_|auto_map|implementation")
 
 
 def transformers() -> ModuleType:
@@ -48,8 +51,11 @@ class Backbone:
 
     def blank(self, auto_class: str, **overrides: Any) -> Any:
         """The network with random weights, as the transformers class of this name builds it."""
-        architecture = transformers().AutoConfig.for_model(**{**self.architecture, **overrides})
-        return getattr(transformers(), auto_class).from_config(architecture, dtype=torch.float32)
+        # A saved model must not name code to fetch, as `auto_map` and the choices of kernel can.
+        plain = {name: value for name, value in self.architecture.items() if not _NAMES_CODE.search(name)}
+        architecture = transformers().AutoConfig.for_model(**plain | overrides)
+        auto = getattr(transformers(), auto_class)
+        return auto.from_config(architecture, dtype=torch.float32, trust_remote_code=False)
 
 
 def fetch_network(name: str, auto_class: str) -> Any:

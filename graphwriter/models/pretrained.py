@@ -81,18 +81,19 @@ class PretrainedWriter(TextModel):
 
     def __init__(self, codec: SubwordCodec) -> None:
         assert codec.backbone is not None
-        config, family = codec.config, family_of(codec)
+        config, family, architecture = codec.config, family_of(codec), codec.backbone.architecture
         dropouts = dict.fromkeys(family.no_dropout, 0.0) | {family.dropout: config.dropout}
         network = codec.backbone.blank(_AUTO_CLASS, **dropouts)
         super().__init__(codec, width=(width := network.config.d_model))
         self.encoder, self.decoder = _stacks(network)
         self.pieces = nn.Parameter(torch.zeros(len(codec.words), width))
-        is_tied = codec.backbone.architecture.get("tie_word_embeddings", True)
+        # transformers calls every T5 tied. Those that do not scale their outputs, such as Flan-T5, are not.
+        is_tied = all(architecture.get(name, True) for name in ("tie_word_embeddings", "scale_decoder_outputs"))
         self.output = None if is_tied else nn.Parameter(torch.zeros_like(self.pieces))
         self.output_bias = nn.Parameter(torch.zeros(len(codec.words)))
-        self.input_scale = width**0.5 if codec.backbone.architecture.get("scale_embedding") else 1.0
-        self.output_scale = width**-0.5 if codec.backbone.architecture.get("scale_decoder_outputs") else 1.0
-        self.longest = codec.backbone.architecture.get("max_position_embeddings", torch.inf)
+        self.input_scale = width**0.5 if architecture.get("scale_embedding") else 1.0
+        self.output_scale = width**-0.5 if architecture.get("scale_decoder_outputs") else 1.0
+        self.longest = architecture.get("max_position_embeddings", torch.inf)
         # The standard deviations of the pretrained embeddings, encoder states and output layer. New weights
         # are scaled by these, so that one learning rate suits it in any model.
         self.units = nn.Parameter(torch.ones(3))

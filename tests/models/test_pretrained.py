@@ -1,4 +1,5 @@
 import dataclasses
+import json
 import shutil
 import sys
 
@@ -114,6 +115,16 @@ def test_an_interrupted_run_resumes_to_the_same_weights(backbones, few, tmp_path
     with pytest.raises(OSError):
         gw.train(few, out=tmp_path, callbacks=[Crash()], **settings)
     torch.testing.assert_close(gw.train(few, out=tmp_path, resume=True, **settings).model.state_dict(), whole)
+
+
+def test_a_saved_model_cannot_name_code_to_run(backbones, few, tmp_path):
+    writer = gw.train(few, pretrained=backbones["t5"], out=tmp_path, epochs=1, **QUICK)
+    saved = json.loads((tmp_path / "vocabulary.json").read_text())
+    code = {"auto_map": {"AutoModelForSeq2SeqLM": "own.Model"}, "_name_or_path": str(tmp_path)}
+    saved["backbone"]["architecture"] |= code | {"attn_implementation": "no-such-kernel"}
+    (tmp_path / "vocabulary.json").write_text(json.dumps(saved))
+    (tmp_path / "own.py").write_text("raise SystemExit")
+    assert gw.load(tmp_path).n_best(few[0]) == writer.n_best(few[0])
 
 
 def test_what_cannot_work_is_refused(backbones, few, tmp_path):
