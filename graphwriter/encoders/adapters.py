@@ -34,10 +34,11 @@ class TokenGraph(NamedTuple):
     @classmethod
     def of(cls, batch: Batch) -> "TokenGraph":
         device = batch.kinds.device
-        is_inverse = torch.zeros_like(batch.kinds).index_add(
+        is_forward = torch.zeros_like(batch.kinds).index_add(
             0, batch.triples[..., 1].flatten(), batch.triple_mask.flatten().long()
         )
-        pooled = torch.arange(len(batch.kinds), device=device) - is_inverse.roll(1)
+        # An inverse relation is the node after its forward twin.
+        pooled = torch.arange(len(batch.kinds), device=device) - is_forward.roll(1)
         return cls(batch, on_device(batch.graph, device), batch.nodes.gather(1, batch.sequence_nodes), pooled)
 
     def pool(self, states: Tensor) -> Tensor:

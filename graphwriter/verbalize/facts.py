@@ -147,18 +147,21 @@ def most_telling(readings: list[Reading], count: int) -> list[Reading]:
     return [readings[index] for index in sorted(sorted(range(len(readings)), key=costs.__getitem__)[:count])]
 
 
-def _with_histories(entities: dict[str, Entity], readings: list[Reading], every: list[Reading]) -> list[Reading]:
-    """Undated ties to countries, of which only some have ended, are a history: none is known to hold today."""
+def _histories(entities: dict[str, Entity], readings: list[Reading]) -> set[tuple[str, Wording]]:
+    """Each lasting subject and wording whose undated ties are to both ended and present countries."""
     states: dict[tuple[str, Wording], set[bool]] = defaultdict(set)
-    for triple, value, wording in every:
-        if wording.is_tie_to_country and not value.periods:
+    for triple, value, wording in readings:
+        if wording.is_tie_to_country and not (value.periods or entities[triple.subject].ended):
             states[triple.subject, wording].add(entities[triple.object].ended)
-    return [
-        Reading(triple, value, replace(wording, time="ever", after={}, event=None, object=None))
-        if len(states.get((triple.subject, wording), ())) > 1 and not (value.periods or entities[triple.subject].ended)
-        else Reading(triple, value, wording)
-        for triple, value, wording in readings
-    ]
+    return {key for key, own in states.items() if len(own) > 1}
+
+
+def _as_history(reading: Reading, histories: set[tuple[str, Wording]]) -> Reading:
+    """No tie of a history is known to hold today, so each takes "has been" and joins no other fact."""
+    triple, value, wording = reading
+    if value.periods or (triple.subject, wording) not in histories:
+        return reading
+    return Reading(triple, value, replace(wording, time="ever", after={}, event=None, object=None))
 
 
 def _clause_key(reading: Reading, entities: dict[str, Entity]) -> tuple:
@@ -228,7 +231,8 @@ def _first_date(period: Period) -> tuple[int, ...]:
 
 def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[Reading], longest: int) -> list[Fact]:
     """Facts for the readings in `said`, in lists of up to `longest` values. `every` has the omitted ones too."""
-    said, every = _with_histories(entities, said, every), _with_histories(entities, every, every)
+    if histories := _histories(entities, every):
+        said, every = ([_as_history(reading, histories) for reading in readings] for readings in (said, every))
     notes = notes_on_amounts(entities, said)
     noted = {reading.triple for own in notes.values() for reading in own}
     held = [each for each in _with_modifiers_as_types(every) if each.value.tense != "past"]
