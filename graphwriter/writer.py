@@ -112,17 +112,25 @@ class Writer:
         return explain(self.model, self._validated(as_example(graph), is_checked=False), search)
 
     def evaluate(self, examples: Data, *, metrics: Sequence[str] | None = None, **options: Unpack[Options]) -> "Report":
-        """Generate and score. `metrics` are those of `score_texts`, and "perplexity"."""
+        """Generate and score. `metrics` are those of `score_texts`, and "perplexity".
+
+        On a published corpus, a model that learns its wordings is by default scored without the built-in table,
+        which knows predicates that the corpus keeps out of its training split.
+        """
         # Imported here, so that generating does not wait for sacreBLEU.
         from graphwriter.metrics.likelihood import perplexity
         from graphwriter.metrics.report import Scorer
 
-        checked_options(options)
+        given = checked_options(options)
         examples, device = list(as_examples(examples)), str(self.model.device)
+        would_leak = self.config.learn_wordings and any(example.benchmark for example in examples)
+        uses_table = options["builtin_wordings"] = given.get("builtin_wordings", not would_leak)
         scorer = Scorer(examples, metrics, others=["perplexity"], is_known=self.model.codec.knows, device=device)
         descriptions = list(self.stream(examples, **options))
         texts = [description.text for description in descriptions]
         report = scorer.report(texts, kind="checked" if descriptions[0].checked else "raw")
+        if descriptions[0].checked and self.config.language == "en":
+            report.signatures["wordings"] = f"wordings|builtin:{'yes' if uses_table else 'no'}"
         for part, indices in scorer.parts.items():
             if "perplexity" in scorer.metrics:
                 report.scores[part]["perplexity"] = perplexity(self.model, [examples[index] for index in indices])

@@ -148,7 +148,9 @@ def _add_model(parser: "argparse._ActionsContainer") -> None:
 def _add_wording(parser: "argparse._ActionsContainer") -> None:
     parser.add_argument("--phrases", metavar="FILE", help="JSON wordings by predicate")
     parser.add_argument(
-        "--no-builtin-wordings", dest="builtin_wordings", action="store_false", help="do without the built-in table"
+        "--builtin-wordings",
+        action=argparse.BooleanOptionalAction,
+        help="use the built-in table; default: yes, except to score a model of your own on a published corpus",
     )
     parser.add_argument("--date-format", choices=("day-first", "month-first", "as-typed"), help="default: day-first")
 

@@ -1,3 +1,5 @@
+import dataclasses
+import json
 import math
 import random
 import shutil
@@ -8,6 +10,7 @@ import sacrebleu
 from sacrebleu.metrics import BLEU, CHRF, TER
 
 import graphwriter as gw
+from graphwriter.cli import main
 from graphwriter.errors import DataError, GraphWriterError
 from graphwriter.metrics.faithfulness import faithfulness
 from graphwriter.metrics.likelihood import forward_perplexity, perplexity, predicate_accuracy
@@ -128,6 +131,34 @@ def test_parent_gives_a_reference_full_marks_without_triples_or_spaces(example):
 def test_a_wrong_argument_is_named(arguments, message):
     with pytest.raises(GraphWriterError, match=message):
         gw.score_texts(**{"texts": ["a"], "examples": [with_references("a")]} | arguments)
+
+
+@pytest.mark.parametrize(
+    ("model", "benchmark", "options", "uses_table"),
+    [
+        ("trained", "webnlg2017", {}, False),
+        ("trained", "rel2text", {"builtin_wordings": None}, False),
+        ("trained", "webnlg2017", {"builtin_wordings": True}, True),
+        ("trained", None, {}, True),
+        ("bundled", "webnlg2017", {}, True),
+    ],
+)
+def test_the_table_does_not_word_a_corpus_s_unseen_predicates(model, benchmark, options, uses_table, request):
+    # Only the table knows that this label means "first flew".
+    graph = {"triples": [["Kestrel", "maidenFlight", "2019"]], "text": "Kestrel first flew in 2019."}
+    example = dataclasses.replace(gw.as_example(graph), benchmark=benchmark)
+    report = request.getfixturevalue(model).evaluate([example], metrics=["bleu"], **options)
+    assert (report["bleu"] > 99) == uses_table
+    assert report.signatures["wordings"] == f"wordings|builtin:{'yes' if uses_table else 'no'}"
+
+
+@pytest.mark.parametrize(
+    ("flags", "signature"),
+    [([], "wordings|builtin:no"), (["--builtin-wordings"], "wordings|builtin:yes"), (["--raw"], None)],
+)
+def test_the_command_scores_a_corpus_without_the_table(flags, signature, trained_folder, sample, capsys):
+    assert main(["evaluate", str(sample / "webnlg.xml"), "--model", str(trained_folder), "--json", *flags]) == 0
+    assert json.loads(capsys.readouterr().out)["signatures"].get("wordings") == signature
 
 
 def test_chinese_is_scored_by_characters():
