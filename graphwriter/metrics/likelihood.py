@@ -35,7 +35,7 @@ def reference_pairs(model: TextModel, examples: Sequence[Example]) -> list[Pair]
 
 
 def perplexity(model: TextModel, examples: Sequence[Example]) -> float:
-    """Of the references, per id. A copied name is one id, so it compares only between like models."""
+    """The references' perplexity per token. A copied name is one token, so compare only models that copy alike."""
     pairs = reference_pairs(model, examples)
     return math.exp(-sum(log_likelihoods(model, pairs)) / sum(len(pair.target) for pair in pairs))
 

@@ -15,7 +15,7 @@ from sacrebleu.metrics.base import Metric
 
 from graphwriter.codec.tokens import is_unspaced, words
 from graphwriter.data.example import Example
-from graphwriter.errors import GraphWriterError, import_extra
+from graphwriter.errors import DataError, GraphWriterError, import_extra
 from graphwriter.metrics.measurement import Measurement
 from graphwriter.metrics.ter import QuickTER
 
@@ -94,6 +94,9 @@ def measure_overlap(name: str, predictions: Sequence[str], examples: Sequence[Ex
     settings = metric.get_signature()
     if len(set(map(len, references))) > 1:
         settings.update("nrefs", "var")
+    # sacreBLEU cannot tell that the recipe has lower-cased its input.
+    if recipe.prepare("A") == "a":
+        settings.update("case", "lc")
     signature = f"{name}|recipe:{recipe.name}|{settings}"
     return Measurement(by_text, lambda counts: {name: metric._aggregate_and_compute(counts).score}, signature)
 
@@ -107,16 +110,24 @@ def overlap(name: str, predictions: Sequence[str], examples: Sequence[Example], 
 def paired_bootstrap(
     baseline: Sequence[str], system: Sequence[str], examples: Sequence[Example], *, metric: str = "bleu"
 ) -> float:
-    """The p-value of the difference between two systems, from 1,000 resamples of the examples."""
+    """The p-value of the difference between two systems' scores, from 1,000 resamples of the examples.
+
+    `baseline` and `system` each have one text for each example. Equal scores give 1.
+    """
     from sacrebleu.significance import PairedTest
 
+    if not len(baseline) == len(system) == len(examples):
+        raise DataError(
+            f"{len(baseline):,} and {len(system):,} texts for {len(examples):,} examples: give one for each"
+        )
     recipe = recipe_for(examples)
     systems = [(name, [recipe.prepare(text) for text in texts]) for name, texts in (("a", baseline), ("b", system))]
     # To sacreBLEU, None is an absent reference.
     streams = list(zip_longest(*_prepared_references(metric, examples, recipe)))
     test = PairedTest(systems, {metric: METRICS[metric](recipe)}, streams, test_type="bs", n_samples=1000)  # type: ignore[arg-type]
     results = next(values for name, values in test()[1].items() if name != "System")
-    return results[1].p_value  # type: ignore[union-attr,return-value]
+    # sacreBLEU counts the resamples that exceed the difference, so identical systems would get its least p-value.
+    return 1.0 if results[0].score == results[1].score else results[1].p_value  # type: ignore[union-attr,return-value]
 
 
 def meteor_command() -> list[str]:

@@ -48,6 +48,13 @@ def test_webnlg_is_lower_cased_split_cut_to_three_references_and_scored_by_part(
     assert list(gw.score_texts(["it is"], [seen, unseen]).scores) == ["seen"]
 
 
+@pytest.mark.parametrize("benchmark", [None, "webnlg2017", "dart", "agenda", "ske"])
+def test_a_signature_tells_whether_case_counted(benchmark):
+    report = gw.score_texts(["a b c d"], [with_references("A B C D", benchmark=benchmark)])
+    for metric in ("bleu", "chrf++"):
+        assert ("case:lc" in report.signatures[metric]) == (report[metric] > 99)
+
+
 def test_dart_pads_absent_references_for_bleu_alone():
     example = with_references("A b-c d, e f g h i j k l.", benchmark="dart")
     report = gw.score_texts(["a b - c"], [example])
@@ -218,6 +225,9 @@ def test_the_bootstrap_tells_a_real_difference_from_none(examples):
     spoilt = [" ".join(text.split()[:-2]) for text in texts]
     assert paired_bootstrap(spoilt, texts, examples[:40]) < 0.01
     assert paired_bootstrap(spoilt[:1] + texts[1:], texts[:1] + spoilt[1:2] + texts[2:], examples[:40]) > 0.1
+    assert paired_bootstrap(spoilt, spoilt, examples[:40]) == 1
+    with pytest.raises(DataError, match="39 and 40 texts for 40 examples"):
+        paired_bootstrap(spoilt[1:], texts, examples[:40])
 
 
 def test_meteor():
