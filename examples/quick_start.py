@@ -8,7 +8,7 @@ rocket = [
     ("Kestrel 9", "payloadCapacity", "4200 kg"),
 ]
 print(gw.generate(rocket))
-print(gw.generate(rocket, phrases={"maidenFlight": "first flew on"}))
+print(gw.generate(rocket, phrases={"maidenFlight": "made its debut on"}))
 
 for sentence in gw.load().describe(rocket).sentences:
     print(sentence.text, [triple.predicate for triple in sentence.triples])
