@@ -81,8 +81,8 @@ class Dataset:
         size = min(self.config.batch_size, max(_SMALLEST_BATCH, len(self) // _UPDATES_PER_EPOCH))
         rng = random.Random(f"{self.config.seed} {epoch}")
         pairs = [variants[0].pair for variants in self._items]
-        # A pretrained encoder costs more than its decoder, so texts of equal length are sorted by input length.
-        lengths = [(len(target), len(source.sequence_nodes)) for source, target in pairs]
+        # Inputs are padded too, so texts of equal length are sorted by the size of theirs.
+        lengths = [(len(target), len(source.sequence_nodes) or source.structure.size) for source, target in pairs]
         return length_buckets(lengths, max_tokens=self.config.batch_tokens, max_size=size, rng=rng)
 
     def tokens(self, items: Sequence[int]) -> int:

@@ -11,8 +11,10 @@ from torch import Tensor, nn
 
 from graphwriter.torch_private import cpu_has_bf16, onednn_linear, onednn_pack
 
-# In multiplications. Below this, compiling a kernel for a new shape takes longer than it saves.
-_LARGE_PRODUCT = 30_000_000
+# In multiplications. Below this, oneDNN's cost for each call is more than it saves.
+_LARGE_PRODUCT = 5_000_000
+# oneDNN compiles a kernel for each new shape, which takes longer than most products. Padded rows make shapes recur.
+_ROW_MULTIPLE = 64
 _LARGE_MATRIX = 200_000
 
 
@@ -22,10 +24,15 @@ def _has_onednn(tensor: Tensor) -> bool:
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`torch.nn.functional.linear`."""
-    is_large = inputs.numel() * len(weight) >= _LARGE_PRODUCT and inputs.dtype == weight.dtype == torch.float32
-    if is_large and _has_onednn(inputs) and not torch.is_autocast_enabled("cpu"):
-        return _Linear.apply(inputs, weight, bias)
-    return nn.functional.linear(inputs, weight, bias)
+    rows = inputs.numel() // inputs.shape[-1]
+    if rows * weight.numel() < _LARGE_PRODUCT or not _has_onednn(inputs):
+        return nn.functional.linear(inputs, weight, bias)
+    padded = inputs.reshape(rows, -1)
+    if rows > 2 * _ROW_MULTIPLE and rows % _ROW_MULTIPLE:
+        padded = torch.cat([padded, padded.new_zeros(-rows % _ROW_MULTIPLE, padded.shape[1])])
+    is_fp32 = inputs.dtype == weight.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+    outputs = (_Linear.apply if is_fp32 else nn.functional.linear)(padded, weight, bias)
+    return outputs[:rows].view(*inputs.shape[:-1], -1)
 
 
 class Linear(nn.Linear):
