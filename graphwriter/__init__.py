@@ -1,6 +1,6 @@
 """Knowledge-graph triples to text, on DGL and PyTorch.
 
-Names are imported when first used, so that `graphwriter --help` and the readers do not wait for torch.
+Names are imported when first used, so that only work that runs a network waits for torch.
 """
 
 import importlib
@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from graphwriter import objectives as objectives
     from graphwriter import plots as plots
     from graphwriter.api import build as build
-    from graphwriter.api import generate as generate
-    from graphwriter.api import load as load
     from graphwriter.api import to_dgl as to_dgl
     from graphwriter.api import train as train
     from graphwriter.config import Config as Config
@@ -24,6 +22,8 @@ if TYPE_CHECKING:
     from graphwriter.data.objects import to_networkx as to_networkx
     from graphwriter.data.readers import read as read
     from graphwriter.errors import GraphWriterError as GraphWriterError
+    from graphwriter.loading import generate as generate
+    from graphwriter.loading import load as load
     from graphwriter.metrics.report import score_texts as score_texts
     from graphwriter.training.callbacks import Callback as Callback
     from graphwriter.writer import Writer as Writer
@@ -34,7 +34,8 @@ __version__ = "0.4.0"
 
 _SUBMODULES = ("decoders", "encoders", "objectives", "plots")
 _HOMES = {
-    **dict.fromkeys(("build", "generate", "load", "to_dgl", "train"), "api"),
+    **dict.fromkeys(("build", "to_dgl", "train"), "api"),
+    **dict.fromkeys(("generate", "load"), "loading"),
     "Callback": "training.callbacks",
     "Config": "config",
     "Example": "data.example",

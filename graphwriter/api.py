@@ -1,8 +1,7 @@
-"""The functions at the top of the package."""
+"""The top-level functions that need torch and DGL at once: training, and the graph that an encoder sees."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import dgl
 import torch
 from typing_extensions import Unpack
 
-from graphwriter.arguments import Data, Graph, Location, Options, Part, Settings, checked
+from graphwriter.arguments import Data, Graph, Location, Part, Settings, checked
 from graphwriter.codec.dataset import Dataset
 from graphwriter.codec.features import feature_widths
 from graphwriter.codec.graph import build_structure, join_structures
@@ -23,7 +22,7 @@ from graphwriter.decoders import DECODERS
 from graphwriter.device import pick_device
 from graphwriter.encoders import ENCODERS
 from graphwriter.errors import ConfigError, DataError
-from graphwriter.models.checkpoint import load_model
+from graphwriter.loading import load
 from graphwriter.models.copy_model import check_encoder
 from graphwriter.models.factory import new_codec
 from graphwriter.models.own_parts import object_name, register_object
@@ -34,26 +33,10 @@ from graphwriter.text_model import TextModel
 from graphwriter.training.callbacks import Callback, EpochHook, TensorBoard, as_callbacks
 from graphwriter.writer import Writer
 
-BUNDLED = Path(__file__).with_name("bundled")
 # A trained model is tuned more gently than a new one is trained.
 _FINE_TUNING_RATE = 1e-3
 _FINE_TUNING = {"epochs": 10, "objective": "mle", "judger": ""}
 _FINE_TUNING |= {"language": "auto", "check": "auto", "learn_wordings": True}
-
-
-def load(folder: Location | None = None, *, device: str | torch.device | None = None) -> Writer:
-    """A saved model; with no folder, or "bundled", the English model inside the package."""
-    folder = BUNDLED if folder is None or folder == "bundled" else checked("folder", folder, Location)
-    where = pick_device(device)
-    return Writer(load_model(folder).to(where))
-
-
-_bundled = cache(load)
-
-
-def generate(graph: Graph, **options: Unpack[Options]) -> str:
-    """Text for one graph from the bundled model."""
-    return _bundled().generate(graph, **options)
 
 
 def to_dgl(graph: Graph, *, preset: str = "default", **settings: Unpack[Settings]) -> dgl.DGLGraph:

@@ -1,11 +1,13 @@
-"""A trained model as users hold it: graphs in, text out."""
+"""A trained model as users hold it: graphs in, text out.
+
+Whatever needs torch is imported where it is used, because most checked text runs no network.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import torch
 from typing_extensions import Unpack
 
 from graphwriter.arguments import (
@@ -23,25 +25,24 @@ from graphwriter.data.example import Example
 from graphwriter.data.limits import check_training_example
 from graphwriter.data.objects import as_example, as_examples
 from graphwriter.errors import ConfigError, DataError, ModelError
-from graphwriter.explanation import Explanation, explain
-from graphwriter.models.checkpoint import FILES, save_model
-from graphwriter.search.decoding import Search, decode
-from graphwriter.text_model import TextModel
+from graphwriter.verbalize.choice import Choosing
 from graphwriter.verbalize.describe import describe
 from graphwriter.verbalize.description import Description
 from graphwriter.verbalize.listing import PredicateWording, list_wordings
 from graphwriter.verbalize.phrases import read_phrases
 from graphwriter.verbalize.phrasing import Style
-from graphwriter.verbalize.probing import wordings_of
 from graphwriter.verbalize.sources import Index, Sources, index_learned
 
 if TYPE_CHECKING:
+    import torch
+
+    from graphwriter.explanation import Explanation
     from graphwriter.metrics.report import Report
+    from graphwriter.search.decoding import Search
+    from graphwriter.text_model import TextModel
 
 # Graphs are generated in chunks of about this many triples, which bounds the memory that a stream needs.
 _CHUNK_TRIPLES = 4000
-# Every candidate of a checked text states all its facts, so these defaults are not the model's.
-_CHECKED_DEFAULTS = {"beam_size": 8, "length_penalty": 0.0}
 
 
 class Writer:
@@ -51,12 +52,14 @@ class Writer:
         model: The `torch.nn.Module`.
     """
 
-    def __init__(self, model: TextModel) -> None:
+    def __init__(self, model: "TextModel") -> None:
         self.model = model.eval()
         self.config = model.config
 
     @cached_property
     def _learned(self) -> Index:
+        from graphwriter.verbalize.probing import wordings_of
+
         return index_learned(wordings_of(self.model), is_english=self.config.language == "en")
 
     def generate(self, graph: Graph, **options: Unpack[Options]) -> str:
@@ -77,17 +80,16 @@ class Writer:
         given = checked_options(options)
         is_checked = not given.get("raw") and self.config.check == "on"
         if is_checked:
-            given = _CHECKED_DEFAULTS | given
-            sources, style = self._sources(given), self._style(given)
+            sources, style, rules = self._sources(given), self._style(given), Choosing(**_fields(given, Choosing))
         elif given.get("phrases") or "max_facts" in given:
             raise ConfigError("phrases and max_facts apply to checked text, and this text would be raw")
-        search = self._search(given)
-        generator = torch.Generator().manual_seed(given["seed"]) if "seed" in given else None
+        generator = _seeded(given["seed"]) if "seed" in given and given.get("sample") else None
 
         def write(chunk: list[Example]) -> list[Description]:
             if is_checked:
-                return describe(self.model, chunk, sources, style, search, given.get("max_facts"), generator)
-            return [Description(texts[0][0], checked=False) for texts in self._raw(chunk, search, generator)]
+                return describe(lambda: self.model, chunk, sources, style, rules, given.get("max_facts"), generator)
+            found = self._raw(chunk, self._search(given), generator)
+            return [Description(texts[0][0], checked=False) for texts in found]
 
         chunks = _chunks(self._validated(example, is_checked) for example in as_examples(graphs))
         return (description for chunk in chunks for description in write(chunk))
@@ -106,14 +108,15 @@ class Writer:
         search = self._search(given | {"beam_size": max(n, 2, given.get("beam_size", n))})
         return self._raw([self._validated(as_example(graph), is_checked=False)], search)[0][:n]
 
-    def explain(self, graph: Graph, **options: Unpack[BeamOptions]) -> Explanation:
+    def explain(self, graph: Graph, **options: Unpack[BeamOptions]) -> "Explanation":
         """What the model attended to and copied while it wrote its raw text."""
+        from graphwriter.explanation import explain
+
         search = self._search(checked_options(options, BeamOptions))
         return explain(self.model, self._validated(as_example(graph), is_checked=False), search)
 
     def evaluate(self, examples: Data, *, metrics: Sequence[str] | None = None, **options: Unpack[Options]) -> "Report":
         """Generate and score. `metrics` are those of `score_texts`, and "perplexity"."""
-        # Imported here, so that generating does not wait for sacreBLEU.
         from graphwriter.metrics.likelihood import perplexity
         from graphwriter.metrics.report import Scorer
 
@@ -132,6 +135,9 @@ class Writer:
         return report
 
     def save(self, folder: Location) -> None:
+        from graphwriter.models.checkpoint import FILES, save_model
+        from graphwriter.verbalize.probing import wordings_of
+
         folder = Path(checked("folder", folder, Location))
         if any((folder / name).exists() for name in FILES):
             raise ModelError(f"{folder} already holds a model's files: choose another folder")
@@ -146,9 +152,11 @@ class Writer:
     def _style(self, options: Mapping[str, Any]) -> Style:
         return Style(self.config.language == "en", options.get("date_format", "day-first"), options.get("max_length"))
 
-    def _search(self, options: Mapping[str, Any]) -> Search:
+    def _search(self, options: Mapping[str, Any]) -> "Search":
+        from graphwriter.search.decoding import Search
+
         defaults: dict[str, Any] = {"beam_size": self.config.beam_size, "length_penalty": self.config.length_penalty}
-        return Search(**defaults | {name: value for name, value in options.items() if name in Search.__annotations__})
+        return Search(**defaults | _fields(options, Search))
 
     def _validated(self, example: Example, is_checked: bool) -> Example:
         if not example.entities and (is_checked or not (example.title and self.config.title)):
@@ -165,8 +173,10 @@ class Writer:
         return example
 
     def _raw(
-        self, examples: list[Example], search: Search, generator: torch.Generator | None = None
+        self, examples: list[Example], search: "Search", generator: "torch.Generator | None" = None
     ) -> list[list[tuple[str, float]]]:
+        from graphwriter.search.decoding import decode
+
         codec = self.model.codec
         sources = [codec.source(example) for example in examples]
         found = decode(self.model, sources, search, generator=generator)
@@ -174,6 +184,16 @@ class Writer:
             [(codec.text(source, ids), score) for ids, score in candidates]
             for source, candidates in zip(sources, found, strict=True)
         ]
+
+
+def _fields(options: Mapping[str, Any], of: type) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name in of.__annotations__}
+
+
+def _seeded(seed: int) -> "torch.Generator":
+    import torch
+
+    return torch.Generator().manual_seed(seed)
 
 
 def _chunks(examples: Iterable[Example]) -> Iterator[list[Example]]:

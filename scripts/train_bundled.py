@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 
 import graphwriter as gw
-from graphwriter.api import BUNDLED
+from graphwriter.loading import BUNDLED
 from graphwriter.models.checkpoint import save_model
 
 ALMANAC = Path(__file__).parent.parent / "datasets" / "almanac"

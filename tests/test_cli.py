@@ -9,6 +9,7 @@ import pytest
 from graphwriter.cli import main
 
 GOOD = '{"triples": [["Orbrook", "country", "Vardonia"]]}\n'
+UNKNOWN = '{"triples": [["Orbrook", "country", "Vardonia"], ["Orbrook", "favouriteFerry", "Gull"]]}\n'
 
 
 @pytest.fixture
@@ -121,6 +122,23 @@ def test_a_mistake_gets_one_message(run, tmp_path, monkeypatch, command, message
     assert status and not out and err.count("\n") == 1 and message in err
 
 
-def test_help_does_not_import_torch():
-    code = "import sys, graphwriter.cli as cli; cli.make_parser().format_help(); print('torch' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+@pytest.mark.parametrize(
+    ("command", "graph", "needed"),
+    [
+        ("--help", "", set()),
+        ("generate -", GOOD, set()),
+        ("generate - --device cpu --seed 1 --json", GOOD, set()),
+        ("wordings -", UNKNOWN, set()),
+        ("generate - --beam-size 1", UNKNOWN, set()),
+        ("generate -", UNKNOWN, {"torch", "dgl"}),
+    ],
+    ids=["help", "table", "options", "wordings", "no choice", "network"],
+)
+def test_a_command_imports_only_the_heavy_modules_that_it_needs(command, graph, needed):
+    words = [sys.executable, "-X", "importtime", "-m", "graphwriter", *command.split()]
+    result = subprocess.run(words, input=graph, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    heavy = {"torch", "dgl", "sacrebleu", "transformers", "lemminflect", "rdflib", "openpyxl", "matplotlib"}
+    # torch and DGL import these themselves.
+    heavy |= set() if needed else {"numpy", "scipy", "networkx", "pandas", "requests", "tqdm"}
+    assert result.stdout and imported & heavy == needed

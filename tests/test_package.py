@@ -20,6 +20,7 @@ LAYERS = [
     {"metrics", "plots"},
     {"objectives", "verbalize", "explanation"},
     {"training", "writer"},
+    {"loading"},
     {"api"},
     {"cli"},
     {"__init__", "__main__"},
@@ -55,7 +56,7 @@ def state():
 before = state()
 import graphwriter as gw
 assert "Orbrook" in gw.generate([("Orbrook", "country", "Vardonia")])
-gw.train, gw.score_texts
+gw.load().model, gw.train, gw.score_texts
 assert state() == before
 """
     environment = {name: value for name, value in os.environ.items() if name != "DGLBACKEND"} | {"HOME": str(tmp_path)}
@@ -67,3 +68,22 @@ assert state() == before
 def test_one_model_serves_several_threads(bundled, few):
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(bundled.generate, few * 2)) == [bundled.generate(example) for example in few * 2]
+
+
+def test_the_bundled_network_opens_on_first_use_from_several_threads():
+    code = """
+import pickle, sys
+from concurrent.futures import ThreadPoolExecutor
+import graphwriter as gw
+from graphwriter.loading import BUNDLED
+
+graph = [("Orbrook", "country", "Vardonia"), ("Orbrook", "favouriteFerry", "Gull")]
+writer = pickle.loads(pickle.dumps(gw.load()))
+assert writer.config.check == "on" and gw.generate(graph[:1]) and "torch" not in sys.modules
+calls = [{}, {"raw": True}, {"sample": True, "seed": 1}] * 2
+with ThreadPoolExecutor(len(calls)) as pool:
+    texts = list(pool.map(lambda options: writer.generate(graph, **options), calls))
+at_once = gw.load(str(BUNDLED))
+assert texts == [at_once.generate(graph, **options) for options in calls] and writer.config == at_once.config
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

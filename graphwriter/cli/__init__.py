@@ -4,6 +4,8 @@ Nothing heavy is imported until the arguments are parsed, so help and usage erro
 """
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import re
@@ -15,9 +17,18 @@ from graphwriter import __version__
 from graphwriter.config import PRESETS
 from graphwriter.errors import GraphWriterError
 
+# The cycle collector runs after this many new objects. At Python's 700 it walks all of torch again and again.
+_COLLECT_AFTER = 100_000
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = make_parser().parse_args(argv)
+    thresholds = gc.get_threshold()
+    # In training, a cycle can hold a batch's tensors, so it must not wait.
+    if arguments.command != "train":
+        gc.set_threshold(_COLLECT_AFTER)
+        # The system frees the process's memory at once, where the last collections would take a third of a second.
+        atexit.register(gc.freeze)
     from graphwriter.cli import commands
 
     logger, handler = logging.getLogger("graphwriter"), logging.StreamHandler()
@@ -37,6 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         logger.removeHandler(handler)
         logger.setLevel(level)
+        gc.set_threshold(*thresholds)
     return 0
 
 

@@ -4,12 +4,10 @@ import itertools
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
-
-from tqdm import tqdm
+from typing import Any, TypeVar
 
 import graphwriter as gw
 from graphwriter.config import preset_config
@@ -25,6 +23,7 @@ _WORDING = ("phrases", "builtin_wordings", "date_format")
 _SEARCH = (*_WORDING, "raw", "max_facts", "beam_size", "length_penalty", "sample", "temperature", "seed")
 _SETTINGS = ("pretrained", "encoder", "decoder", "objective", "epochs", "seed")
 _WIDEST_COLUMN = 40
+_Text = TypeVar("_Text")
 
 
 def _given(arguments: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
@@ -52,15 +51,23 @@ def generate(arguments: Namespace) -> None:
     examples: Iterable[Example] = (read if arguments.per_entity else stream)(arguments.data, **reading)
     descriptions = writer.stream(examples, **_given(arguments, _SEARCH))
     entities = [example.id for example in examples] if arguments.per_entity else []
-    has_bar = arguments.per_entity or (sys.stderr.isatty() and not sys.stdout.isatty())
-    with tqdm(descriptions, total=len(entities) or None, unit=" texts", mininterval=1, disable=not has_bar) as bar:
-        for number, description in enumerate(bar):
-            record = description.to_json() if arguments.json else {"text": description.text}
-            record = {"entity": entities[number], **record} if entities else record
-            line = json.dumps(record, ensure_ascii=False) if arguments.json or entities else description.text
+    if arguments.per_entity or (sys.stderr.isatty() and not sys.stdout.isatty()):
+        descriptions = _with_bar(descriptions, total=len(entities) or None)
+    for number, description in enumerate(descriptions):
+        record = description.to_json() if arguments.json else {"text": description.text}
+        record = {"entity": entities[number], **record} if entities else record
+        line = json.dumps(record, ensure_ascii=False) if arguments.json or entities else description.text
+        print(" ".join(filter(None, line.splitlines())), flush=True)
+
+
+def _with_bar(texts: Iterable[_Text], *, total: int | None) -> Iterator[_Text]:
+    from tqdm import tqdm
+
+    with tqdm(texts, total=total, unit=" texts", mininterval=1) as bar:
+        for text in bar:
             # On a terminal the bar makes way for each line.
             with bar.external_write_mode() if sys.stdout.isatty() else nullcontext():
-                print(" ".join(filter(None, line.splitlines())), flush=True)
+                yield text
 
 
 def evaluate(arguments: Namespace) -> None:

@@ -4,7 +4,7 @@ The tables are searched as sorted lines. lemminflect's own loader takes half a s
 """
 
 import gzip
-import importlib.metadata
+import importlib.util
 from bisect import bisect_left, bisect_right
 from functools import cache, lru_cache
 from pathlib import Path
@@ -26,8 +26,10 @@ class Verb(NamedTuple):
 
 @cache
 def _table(name: str) -> list[str]:
-    path = importlib.metadata.distribution("lemminflect").locate_file(f"lemminflect/resources/{name}_lu.csv.gz")
-    return gzip.decompress(Path(str(path)).read_bytes()).decode().splitlines()
+    package = importlib.util.find_spec("lemminflect")
+    assert package and package.origin, "lemminflect is not installed"
+    path = Path(package.origin).parent / "resources" / f"{name}_lu.csv.gz"
+    return gzip.decompress(path.read_bytes()).decode().splitlines()
 
 
 def _headword(line: str) -> str:

@@ -7,7 +7,7 @@ import os
 import shutil
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -22,18 +22,27 @@ from graphwriter.codec.codec import Codec
 from graphwriter.codec.lengths import TextLengths
 from graphwriter.codec.tokens import plain
 from graphwriter.codec.vocabulary import Vocabulary
-from graphwriter.config import NO_ENCODER, Config
+from graphwriter.config import NO_ENCODER
 from graphwriter.data.values import ValueKind
 from graphwriter.decoders import DECODERS
 from graphwriter.encoders import ENCODERS
 from graphwriter.errors import GraphWriterError, ModelError
 from graphwriter.hub import Backbone, transformers
 from graphwriter.models.factory import blank_model, new_codec
+from graphwriter.models.folder import (
+    CONFIG,
+    FORMAT,
+    VOCABULARY,
+    WEIGHTS,
+    WORDINGS,
+    damage_reported,
+    read_config,
+    read_file,
+    read_json,
+    read_wordings,
+)
 from graphwriter.text_model import TextModel
 
-# Formats 1 and 2 have no wordings, and keep their language among the `lexicon` of their vocabulary.
-FORMAT = 3
-CONFIG, VOCABULARY, WEIGHTS, WORDINGS = "config.json", "vocabulary.json", "model.safetensors", "wordings.jsonl"
 FILES = (WEIGHTS, CONFIG, VOCABULARY, WORDINGS)
 _VOCABULARIES = ("words", "source_words", "symbols")
 _LENGTHS = {
@@ -111,10 +120,10 @@ def load_model(folder: str | Path) -> TextModel:
     if not folder.is_dir():
         raise ModelError(f"no model at {folder}: give the folder that training wrote (its --out)")
     codec, cues = load_codec(folder)
-    weights, _ = _load(folder / WEIGHTS, read_tensors)
+    weights, _ = read_file(folder / WEIGHTS, read_tensors)
     model = _with_weights(codec, weights, folder)
     if cues is None:
-        model.wordings = _load_wordings(folder / WORDINGS)
+        model.wordings = read_wordings(folder)
     elif codec.config.check == "on":
         model.wordings, model.predicate_cues = None, cues
     return model.eval()
@@ -157,29 +166,10 @@ def _predicate_cues(lexicon: dict[str, Any], words: Vocabulary) -> _Cues:
     return cues
 
 
-def _load_wordings(path: Path) -> list[Mapping[str, Any]]:
-    entries = []
-    for number, line in enumerate(_present(path).read_bytes().splitlines(), 1):
-        try:
-            entries += [json.loads(line)] if line.strip() else []
-        except ValueError as error:
-            raise ModelError(f"{path} is truncated or damaged at line {number}: {error}") from error
-    return entries
-
-
 def load_codec(folder: Path) -> tuple[Codec, _Cues | None]:
     """The codec, and the predicate cues of a model in format 1 or 2."""
-    saved = _load_json(folder / CONFIG)
-    if type(saved.get("format")) is not int or saved["format"] < 1 or not isinstance(saved.get("config"), dict):
-        raise ModelError(f"{folder / CONFIG} is not a graphwriter model's configuration, with a format and a config")
-    if saved["format"] > FORMAT:
-        raise ModelError(
-            f"{folder} has format {saved['format']}, and this graphwriter reads up to {FORMAT}: upgrade it"
-        )
-    vocabulary = _load_json(folder / VOCABULARY)
-    with _reading(folder / CONFIG):
-        config = Config().replace(**saved["config"])
-    with _reading(folder / VOCABULARY):
+    config, vocabulary = read_config(folder), read_json(folder / VOCABULARY)
+    with damage_reported(folder / VOCABULARY):
         parts: dict[str, Any] = {name: _vocabulary(name, vocabulary[name]) for name in _VOCABULARIES}
         backbone = Backbone(**vocabulary["backbone"]) if config.pretrained or config.label_embeddings else None
         lexicon = vocabulary.get("lexicon")
@@ -208,17 +198,6 @@ def load_codec(folder: Path) -> tuple[Codec, _Cues | None]:
     return dataclasses.replace(new_codec(config, backbone), **parts), cues
 
 
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    """Turns what goes wrong with the content of a JSON file into an error that names the file."""
-    try:
-        yield
-    except KeyError as error:
-        raise ModelError(f"{path} is damaged: it lacks {error}") from error
-    except (AttributeError, IndexError, TypeError, ValueError) as error:
-        raise ModelError(f"{path} is damaged: {error}") from error
-
-
 def _vocabulary(name: str, entries: Any) -> Vocabulary:
     reserved = Vocabulary().entries
     if not isinstance(entries, list) or entries[: len(reserved)] != reserved or set(map(type, entries)) != {str}:
@@ -226,23 +205,3 @@ def _vocabulary(name: str, entries: Any) -> Vocabulary:
     if len(set(entries)) < len(entries):
         raise ValueError(f"{name} has {Counter(entries).most_common(1)[0][0]!r} more than once")
     return Vocabulary(entries)
-
-
-def _present(path: Path) -> Path:
-    if not path.is_file():
-        raise ModelError(f"{path.parent} is not a whole model: {path.name} is missing")
-    return path
-
-
-def _load(path: Path, read: Callable[[Path], Any]) -> Any:
-    try:
-        return read(_present(path))
-    except (ValueError, RecursionError, safetensors.SafetensorError) as error:
-        raise ModelError(f"{path} is truncated or damaged: {error}") from error
-
-
-def _load_json(path: Path) -> dict[str, Any]:
-    content = _load(path, lambda file: json.loads(file.read_bytes()))
-    if not isinstance(content, dict):
-        raise ModelError(f"{path} is damaged: it holds no JSON object")
-    return content

@@ -1,14 +1,19 @@
 """The network's choice among the candidates of each passage."""
 
-from collections.abc import Sequence
-
-import torch
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
 
 from graphwriter.data.example import Example
-from graphwriter.search.decoding import Search
-from graphwriter.search.scoring import score_candidates
-from graphwriter.text_model import TextModel
 from graphwriter.verbalize.candidates import Candidate, Proposer
+
+if TYPE_CHECKING:
+    import torch
+
+    from graphwriter.text_model import TextModel
+
+# It is called only if there is a choice to make, so that other text waits for neither torch nor the weights.
+ModelGetter: TypeAlias = Callable[[], "TextModel"]
 
 # The log-probability that the network must gain for each unit of a candidate's cost, by the source of a wording.
 # It knows the style of the texts that it learned wordings from, and does not improve on the table's. So a passage
@@ -16,26 +21,46 @@ from graphwriter.verbalize.candidates import Candidate, Proposer
 _WEIGHTS = {"learned": 2.0, "phrases": 4.0, "label": 4.0, "last resort": 4.0, "table": 10.0}
 
 
+@dataclass(frozen=True, kw_only=True)
+class Choosing:
+    """How candidates compete. Each states all its facts, so these defaults are not those of the model's search."""
+
+    beam_size: int = 8
+    length_penalty: float = 0.0
+    sample: bool = False
+    temperature: float = 1.0
+
+
 def choose(
-    model: TextModel, jobs: Sequence[tuple[Example, Proposer]], search: Search, generator: torch.Generator | None
+    get_model: ModelGetter,
+    jobs: Sequence[tuple[Example, Proposer]],
+    rules: Choosing,
+    generator: "torch.Generator | None",
 ) -> list[Candidate]:
-    """For each passage of a graph, its best text, or with `search.sample` a draw. A lone candidate is not scored."""
+    """For each passage of a graph, its best text, or with `rules.sample` a draw. A lone candidate is not scored."""
     weights = [_weight(proposer) for _, proposer in jobs]
     options = [
-        proposer.candidates(search.beam_size if search.sample or weight < _WEIGHTS["table"] else 1)
+        proposer.candidates(rules.beam_size if rules.sample or weight < _WEIGHTS["table"] else 1)
         for (_, proposer), weight in zip(jobs, weights, strict=True)
     ]
     chosen = [own[0] for own in options]
     open_jobs = [index for index, own in enumerate(options) if len(own) > 1]
+    if not open_jobs:
+        return chosen
+    model = get_model()
+    import torch
+
+    from graphwriter.search.scoring import score_candidates
+
     graphs = [_subgraph(jobs[index][0], chosen[index]) for index in open_jobs]
     texts = [[option.text for option in options[index]] for index in open_jobs]
     for index, scored in zip(open_jobs, score_candidates(model, graphs, texts), strict=True):
         scores = [
-            log_prob * (scored[0][1] / length) ** search.length_penalty - weights[index] * option.cost
+            log_prob * (scored[0][1] / length) ** rules.length_penalty - weights[index] * option.cost
             for option, (log_prob, length) in zip(options[index], scored, strict=True)
         ]
-        if search.sample:
-            odds = ((torch.tensor(scores, dtype=torch.float64) - max(scores)) / search.temperature).exp()
+        if rules.sample:
+            odds = ((torch.tensor(scores, dtype=torch.float64) - max(scores)) / rules.temperature).exp()
             chosen[index] = options[index][int(torch.multinomial(odds, 1, generator=generator))]
         else:
             chosen[index] = _best(jobs[index][1], options[index], scores)

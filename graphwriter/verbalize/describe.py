@@ -1,21 +1,25 @@
 """Checked descriptions of graphs, from their triples to their paragraphs."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import chain, islice
-
-import torch
+from typing import TYPE_CHECKING
 
 from graphwriter.data.example import Example
 from graphwriter.english import syntax
-from graphwriter.search.decoding import Search
-from graphwriter.text_model import TextModel
 from graphwriter.verbalize.candidates import Proposer
+from graphwriter.verbalize.choice import Choosing as Search
+from graphwriter.verbalize.choice import ModelGetter as TextModel
 from graphwriter.verbalize.choice import choose
 from graphwriter.verbalize.description import Description, Sentence, running_text
 from graphwriter.verbalize.facts import gather_facts, most_telling, read_graph
 from graphwriter.verbalize.phrasing import Style
 from graphwriter.verbalize.planning import paragraphs, plan
 from graphwriter.verbalize.sources import Sources
+
+if TYPE_CHECKING:
+    import torch
 
 _LONGEST_LIST = 40
 # The tokens that a clause needs beside its list.
