@@ -22,9 +22,9 @@ from graphwriter.decoders import DECODERS
 from graphwriter.device import pick_device
 from graphwriter.encoders import ENCODERS
 from graphwriter.errors import ConfigError, DataError
+from graphwriter.hub import Backbone
 from graphwriter.loading import load
-from graphwriter.models.copy_model import check_encoder
-from graphwriter.models.factory import new_codec
+from graphwriter.models.factory import check_config, new_codec
 from graphwriter.models.own_parts import object_name, register_object
 from graphwriter.models.pretrained import family_of
 from graphwriter.objectives import OBJECTIVES
@@ -140,10 +140,11 @@ def _configure(preset: str | None, start: TextModel | None, /, **settings: Any) 
 
 def _new_config(preset: str | None, settings: dict[str, Any]) -> Config:
     config = preset_config(preset, **settings)
-    # This fetches the description of any pretrained network, so a wrong name fails here.
+    check_config(config)
+    # Each run fetches the description of any pretrained network once, here, so that a wrong name fails early.
+    Backbone.fetch.cache_clear()
     codec = new_codec(config)
     if not config.pretrained:
-        check_encoder(config)
         return config
     rate = family_of(codec).learning_rate
     return config.replace(learning_rate=rate) if config.tune == "all" and "learning_rate" not in settings else config

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from graphwriter import hub
 from graphwriter.cli import main
 
 GOOD = '{"triples": [["Orbrook", "country", "Vardonia"]]}\n'
@@ -36,6 +37,15 @@ def test_train_generate_and_evaluate(run, sample, tmp_path):
     assert direct["scores"]["all"]["bleu"] == by_file["scores"]["all"]["bleu"]
     assert (direct["text"], by_file["text"]) == ("checked", "predictions")
     assert run("evaluate", test, "--model", model, "--raw")[1].startswith("scored: raw")
+
+
+def test_each_run_fetches_each_part_of_a_pretrained_model_once(run, sample, backbones, tmp_path, monkeypatch):
+    fetch, parts = hub.fetch, []
+    monkeypatch.setattr(hub, "fetch", lambda name, part, **options: parts.append(part) or fetch(name, part, **options))
+    for out in (tmp_path / "first", tmp_path / "second"):
+        words = ["--out", out, "--pretrained", backbones["t5"], "--epochs", 1, "--set", "dim=16"]
+        assert run("train", sample / "train.csv", *words)[0] == 0
+    assert parts == ["AutoConfig", "AutoTokenizer", "AutoModelForSeq2SeqLM"] * 2
 
 
 def test_standard_input_and_json(run, monkeypatch):
@@ -107,6 +117,7 @@ def test_inspect(run, sample):
         ("train good.jsonl --out run --set epocs=2", "Did you mean 'epochs'"),
         ("train good.jsonl --out run --set epochs", "KEY=VALUE"),
         ("train good.jsonl --out run --objective t2", "Choose from: cot"),
+        ("train good.jsonl --out run --pretrained ./absent --encoder lstm", "needs a graph encoder"),
         ("evaluate good.jsonl", "no reference text"),
         ("evaluate good.jsonl --metrics blue", "Did you mean 'bleu'"),
         ("evaluate good.jsonl --predictions absent.txt", "absent.txt"),

@@ -1,12 +1,23 @@
 """The codec and the model that a configuration asks for."""
 
+import torch
+
 from graphwriter.codec.codec import Codec
 from graphwriter.codec.subwords import SubwordCodec
-from graphwriter.config import Config
+from graphwriter.config import NO_ENCODER, Config
 from graphwriter.encoders import ENCODERS, encoder_class
 from graphwriter.hub import Backbone
-from graphwriter.models.copy_model import GraphWriter
-from graphwriter.models.pretrained import PretrainedWriter
+from graphwriter.models.copy_model import GraphWriter, check_encoder
+from graphwriter.models.pretrained import PretrainedWriter, _graph_encoder
+
+
+def check_config(config: Config) -> None:
+    """Refuse an encoder that the model would refuse. It needs no data, and fetches nothing."""
+    if not config.pretrained:
+        check_encoder(config)
+    elif config.encoder != NO_ENCODER:
+        with torch.random.fork_rng(devices=[]):
+            _graph_encoder(config)
 
 
 def new_codec(config: Config, backbone: Backbone | None = None) -> Codec:
