@@ -102,7 +102,7 @@ class Options(WordingOptions, BeamOptions, total=False):
     raw: bool
     """The network's own text, which nothing checks."""
     max_facts: _Cap | None
-    """State only this many triples, the most telling. `Description.omitted` has the rest."""
+    """State only this many triples, the most important. `Description.omitted` has the rest."""
     sample: bool
     """Draw a text at random, by its score."""
     temperature: Annotated[float, Range(0, 1000, above=True)]

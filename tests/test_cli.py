@@ -6,9 +6,11 @@ import sys
 
 import pytest
 
+from graphwriter import hub
 from graphwriter.cli import main
 
 GOOD = '{"triples": [["Orbrook", "country", "Vardonia"]]}\n'
+UNKNOWN = '{"triples": [["Orbrook", "country", "Vardonia"], ["Orbrook", "favouriteFerry", "Gull"]]}\n'
 
 
 @pytest.fixture
@@ -35,6 +37,15 @@ def test_train_generate_and_evaluate(run, sample, tmp_path):
     assert direct["scores"]["all"]["bleu"] == by_file["scores"]["all"]["bleu"]
     assert (direct["text"], by_file["text"]) == ("checked", "predictions")
     assert run("evaluate", test, "--model", model, "--raw")[1].startswith("scored: raw")
+
+
+def test_each_run_fetches_each_part_of_a_pretrained_model_once(run, sample, backbones, tmp_path, monkeypatch):
+    fetch, parts = hub.fetch, []
+    monkeypatch.setattr(hub, "fetch", lambda name, part, **options: parts.append(part) or fetch(name, part, **options))
+    for out in (tmp_path / "first", tmp_path / "second"):
+        words = ["--out", out, "--pretrained", backbones["t5"], "--epochs", 1, "--set", "dim=16"]
+        assert run("train", sample / "train.csv", *words)[0] == 0
+    assert parts == ["AutoConfig", "AutoTokenizer", "AutoModelForSeq2SeqLM"] * 2
 
 
 def test_standard_input_and_json(run, monkeypatch):
@@ -106,6 +117,7 @@ def test_inspect(run, sample):
         ("train good.jsonl --out run --set epocs=2", "Did you mean 'epochs'"),
         ("train good.jsonl --out run --set epochs", "KEY=VALUE"),
         ("train good.jsonl --out run --objective t2", "Choose from: cot"),
+        ("train good.jsonl --out run --pretrained ./absent --encoder lstm", "needs a graph encoder"),
         ("evaluate good.jsonl", "no reference text"),
         ("evaluate good.jsonl --metrics blue", "Did you mean 'bleu'"),
         ("evaluate good.jsonl --predictions absent.txt", "absent.txt"),
@@ -121,6 +133,23 @@ def test_a_mistake_gets_one_message(run, tmp_path, monkeypatch, command, message
     assert status and not out and err.count("\n") == 1 and message in err
 
 
-def test_help_does_not_import_torch():
-    code = "import sys, graphwriter.cli as cli; cli.make_parser().format_help(); print('torch' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+@pytest.mark.parametrize(
+    ("command", "graph", "needed"),
+    [
+        ("--help", "", set()),
+        ("generate -", GOOD, set()),
+        ("generate - --device cpu --seed 1 --json", GOOD, set()),
+        ("wordings -", UNKNOWN, set()),
+        ("generate - --beam-size 1", UNKNOWN, set()),
+        ("generate -", UNKNOWN, {"torch", "dgl"}),
+    ],
+    ids=["help", "table", "options", "wordings", "no choice", "network"],
+)
+def test_a_command_imports_only_the_heavy_modules_that_it_needs(command, graph, needed):
+    words = [sys.executable, "-X", "importtime", "-m", "graphwriter", *command.split()]
+    result = subprocess.run(words, input=graph, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    heavy = {"torch", "dgl", "sacrebleu", "transformers", "lemminflect", "rdflib", "openpyxl", "matplotlib"}
+    # torch and DGL import these themselves.
+    heavy |= set() if needed else {"numpy", "scipy", "networkx", "pandas", "requests", "tqdm"}
+    assert result.stdout and imported & heavy == needed

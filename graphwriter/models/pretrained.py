@@ -106,7 +106,7 @@ class PretrainedWriter(TextModel):
         nn.init.zeros_(self.pointer.weight)
         self.adapters = nn.ModuleList()
         if config.encoder != NO_ENCODER:
-            layers = _graph_encoder(config)
+            layers = graph_encoder(config)
             for block in getattr(self.encoder, family.blocks):
                 self.adapters.append(adapter := _Hook(layers.make_layer(), config, width=width))
                 block.register_forward_pre_hook(adapter.before_block)
@@ -218,7 +218,7 @@ def _stacks(network: Any) -> tuple[Any, Any]:
     return stacks
 
 
-def _graph_encoder(config: Config) -> GraphEncoder:
+def graph_encoder(config: Config) -> GraphEncoder:
     kind = encoder_class(ENCODERS[config.encoder])
     if not issubclass(kind, GraphEncoder):
         raise ConfigError(f"an adapter needs a graph encoder, such as gat, or {NO_ENCODER}; not {config.encoder}")

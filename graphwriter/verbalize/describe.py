@@ -1,21 +1,23 @@
 """Checked descriptions of graphs, from their triples to their paragraphs."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import chain, islice
-
-import torch
+from typing import TYPE_CHECKING
 
 from graphwriter.data.example import Example
 from graphwriter.english import syntax
-from graphwriter.search.decoding import Search
-from graphwriter.text_model import TextModel
 from graphwriter.verbalize.candidates import Proposer
-from graphwriter.verbalize.choice import choose
+from graphwriter.verbalize.choice import Choosing, ModelGetter, choose
 from graphwriter.verbalize.description import Description, Sentence, running_text
 from graphwriter.verbalize.facts import gather_facts, most_telling, read_graph
 from graphwriter.verbalize.phrasing import Style
 from graphwriter.verbalize.planning import paragraphs, plan
 from graphwriter.verbalize.sources import Sources
+
+if TYPE_CHECKING:
+    import torch
 
 _LONGEST_LIST = 40
 # The tokens that a clause needs beside its list.
@@ -23,18 +25,18 @@ _CLAUSE_TOKENS = 8
 
 
 def describe(
-    model: TextModel,
+    get_model: ModelGetter,
     examples: Sequence[Example],
     sources: Sources,
     style: Style,
-    search: Search,
+    rules: Choosing,
     max_facts: int | None,
     generator: torch.Generator | None = None,
 ) -> list[Description]:
     """The passages of all the examples are scored together."""
     plans = [proposers(example, sources, style, max_facts) for example in examples]
     jobs = [(example, proposer) for example, own in zip(examples, plans, strict=True) for proposer in own]
-    chosen = (candidate.sentences for candidate in choose(model, jobs, search, generator))
+    chosen = (candidate.sentences for candidate in choose(get_model, jobs, rules, generator))
     return [
         _assemble(example, list(islice(chosen, len(own))), style) for example, own in zip(examples, plans, strict=True)
     ]
