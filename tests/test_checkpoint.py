@@ -19,15 +19,18 @@ def folder(tmp_path):
     return shutil.copytree(FIXTURES / f"format-{FORMAT}", tmp_path / "model")
 
 
-@pytest.mark.parametrize("number", range(1, FORMAT + 1))
-def test_a_model_of_each_format_writes_what_it_always_did(number, tmp_path):
-    saved = FIXTURES / f"format-{number}"
+@pytest.mark.parametrize("name", [*range(1, FORMAT + 1), "3-pretrained"])
+def test_a_model_of_each_format_writes_its_expected_texts(name, tmp_path):
+    """The raw text and its score never change. The checked text changes only with the grammar or the table."""
+    if name == "3-pretrained":
+        pytest.importorskip("transformers")
+    saved = FIXTURES / f"format-{name}"
     gw.load(saved, device="cpu").save(tmp_path)
     for writer in (gw.load(saved, device="cpu"), gw.load(tmp_path, device="cpu")):
         for case in json.loads((saved / "expected.json").read_text()):
             text, score = writer.n_best(case["triples"])[0]
             assert (text, score) == (case["text"], pytest.approx(case["score"], abs=1e-3))
-            assert writer.describe(case["triples"]).checked
+            assert writer.generate(case["triples"]) == case["checked"]
 
 
 @pytest.mark.parametrize("number", [1, 2])

@@ -1,10 +1,13 @@
 import errno
+import filecmp
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import filelock
 import pytest
@@ -13,6 +16,7 @@ import torch
 import graphwriter as gw
 from graphwriter.codec.batch import length_buckets
 from graphwriter.errors import ConfigError, DataError, TrainingError
+from graphwriter.models.checkpoint import FILES
 from graphwriter.objectives import MLE
 from graphwriter.training.fitting import hold_out
 
@@ -64,24 +68,27 @@ def test_ctrl_c_saves_and_resuming_repeats_the_losses(train, tmp_path, monkeypat
     assert log(tmp_path / "run") == log(tmp_path / "whole")
 
 
-@pytest.mark.parametrize("objective", ["mle", "t2t"])
-def test_dying_at_any_write_loses_nothing(train, examples, tmp_path, monkeypatch, objective):
-    settings = {"objective": objective, "pretrain_epochs": 1, "data": examples[:3], "valid": examples[:2]}
-    whole, fsync = train(**settings), os.fsync
-    for fatal in range(12):
-        folder, writes = tmp_path / str(fatal), iter(range(100))
+@pytest.mark.parametrize(("objective", "tune"), [("mle", None), ("t2t", None), ("mle", "all"), ("mle", "adapters")])
+def test_a_kill_at_any_write_loses_nothing(examples, tiny, tmp_path, monkeypatch, request, objective, tune):
+    settings = tiny | {"objective": objective, "pretrain_epochs": 1, "epochs": 2, "dropout": 0.1, "device": "cpu"}
+    if tune:
+        settings |= {"pretrained": request.getfixturevalue("backbones")["t5"], "tune": tune}
+    train = partial(gw.train, examples[:3], valid=examples[:2], **settings)
+    whole, killed = tmp_path / "whole", []
 
-        def dying(descriptor, fatal=fatal, writes=writes):
-            if next(writes) == fatal:
-                raise SystemExit
-            fsync(descriptor)
+    # A kill runs no clean-up, so it leaves the folder just as it is while a draft is being flushed.
+    def copy_folder(descriptor):
+        killed.append(shutil.copytree(whole, tmp_path / str(len(killed))))
 
-        monkeypatch.setattr(os, "fsync", dying)
-        with pytest.raises(SystemExit):
-            train(out=folder, **settings)
-        assert fatal < 5 or gw.load(folder)
-        train(out=folder, resume=True, **settings)
-        assert_same_weights(gw.load(folder, device="cpu"), whole)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", copy_folder)
+        train(out=whole)
+    assert len(killed) == 12
+    for writes, folder in enumerate(killed):
+        assert writes < 5 or gw.load(folder)
+        train(out=folder, resume=True)
+        assert not (folder / ".partial").exists() and log(folder) == log(whole)
+        assert filecmp.cmpfiles(folder, whole, FILES, shallow=False)[0] == list(FILES)
 
 
 def test_a_run_is_never_overwritten(train, tmp_path):
