@@ -31,6 +31,8 @@ def is_triple(value: object) -> bool:
 
 def as_text(value: object, role: str, origin: str) -> str:
     """A value as it is printed, on one line. A missing value gives the empty string."""
+    if value is None:
+        return ""
     if not isinstance(value, str):
         value = _spell(value, role, origin)
     if value.isprintable():
@@ -71,7 +73,7 @@ def as_labels(values: Collection[Any], roles: Iterable[str], origin: str) -> lis
     return labels
 
 
-def _is_clean(triple: Triple) -> bool:
+def _is_clean(triple: Iterable[Any]) -> bool:
     """Whether a triple can be kept as it is. A large graph is then checked again without being copied."""
     for part in triple:
         if not (type(part) is str and 0 < len(part) <= MAX_LABEL_CHARACTERS and part.isprintable()):
@@ -90,8 +92,8 @@ def as_list(value: Any, role: str, origin: str) -> list[Any]:
 
 
 def as_triple(value: Any, origin: str) -> Triple:
-    if type(value) is Triple and _is_clean(value):
-        return value
+    if type(value) in (Triple, tuple, list) and len(value) == 3 and _is_clean(value):
+        return value if type(value) is Triple else Triple(*value)
     is_ordered = isinstance(value, list | tuple) or not (is_scalar(value) or isinstance(value, Mapping | Set))
     parts = list(value) if is_ordered else []
     if len(parts) != 3:

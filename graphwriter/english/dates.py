@@ -10,6 +10,7 @@ from graphwriter.english import amounts
 
 MONTHS = "January February March April May June July August September October November December".split()
 DATE_FORMATS = ("day-first", "month-first", "as-typed")
+_DIGIT = regex.compile("[0-9]")
 YEAR = regex.compile(r"1[0-9]{3}|20[0-9]{2}")
 ISO_DATE = regex.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
 _MONTH = rf"(?P<month>{'|'.join(f'{month[:3]}(?:{month[3:]})?' for month in MONTHS)})\.?"
@@ -64,6 +65,8 @@ def _tidied(text: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def read_date(text: str) -> Date | None:
     """A day, a month or a year."""
+    if not _DIGIT.search(text):
+        return None
     text = _tidied(text)
     if exact := parse_date(_MIDNIGHT.sub("", text)):
         return Date(exact.year, True, exact)

@@ -11,7 +11,7 @@ from graphwriter.english.wordlists import ARTICLES, PREPOSITIONS, tagged
 # "Mira_Holt", but not "typing_extensions", "MAX_SIZE", "Report_v2.pdf" or "GO_0008150".
 _WIKI_NAME = regex.compile(r"(?=.*\p{Ll}{2}|.*\p{Lu}\.)(?!.*(?:://|@|__|\.\p{Ll}{2,4}$))['.(]?[\p{Lu}\d]\S*_\S*[^\s_]")
 # What YAGO puts before the title of a page that only another language's wiki has.
-_WIKI_LANGUAGE = regex.compile(r"^(?:ar|de|es|fa|fr|it|nl|pl|ro)/(?=[\p{Lu}\d][^/]*$)")
+_WIKI_LANGUAGE = regex.compile(r"(?:ar|de|es|fa|fr|it|nl|pl|ro)/(?=[\p{Lu}\d][^/]*$)")
 _SNAKE_WORDS = regex.compile(r"[a-z]+(?:[-_][a-z]+)*")
 _BEFORE_PARTICIPLE = regex.compile(
     r"_(?=(?:caused|related|induced|associated|derived|mediated)_(?!(?:by|to|with|from)_))"
@@ -39,7 +39,7 @@ def without_underscores(name: str, *, is_concept: bool = False) -> str:
     """Underscores become spaces in a wiki's page title, and in the lower-case name of a concept."""
     if "_" not in name:
         return name
-    title = _WIKI_LANGUAGE.sub("", name)
+    title = name[prefix.end() :] if (prefix := _WIKI_LANGUAGE.match(name)) else name
     is_title = _WIKI_NAME.fullmatch(title) or tagged("names")["team"].intersection(name.split("_"))
     if is_concept and _SNAKE_WORDS.fullmatch(name):
         return _punctuated_terms().get(name) or _BEFORE_PARTICIPLE.sub("-", name).replace("_", " ")
@@ -61,28 +61,30 @@ def is_snake_case_term(name: str) -> bool:
 
 def split_qualifier(name: str) -> tuple[str, str]:
     """ "Mercury (planet)" as "Mercury" and "planet", if the brackets name a class of thing. Else the name and ""."""
+    if not name.endswith(")"):
+        return name, ""
     if (born := _BORN.fullmatch(name)) and nouns.class_of(born[2]) == "person":
         return f"{born[1]} ({born[3]})", born[2]
-    match = _QUALIFIED.fullmatch(name) if name.endswith(")") else None
+    match = _QUALIFIED.fullmatch(name)
     is_class = match and match[2].rpartition(" ")[2].islower() and nouns.class_of(match[2]) and "," not in match[2]
     return (match[1], match[2]) if match and is_class and not has_preposition(match[2]) else (name, "")
 
 
-def _core(name: str) -> list[str]:
+@lru_cache(maxsize=1 << 14)
+def _core(name: str) -> tuple[tuple[str, ...], str, bool]:
+    """Its words without a qualifier or a region, their head, and whether "of" or "for" follows that."""
     name = name.partition(" (")[0]
-    return (name if " and " in name else name.partition(", ")[0]).split(" ")
+    words = tuple((name if " and " in name else name.partition(", ")[0]).split(" "))
+    for index in range(1, len(words)):
+        if words[index] in PREPOSITIONS:
+            return words, words[index - 1], words[index] in ("of", "for")
+    return words, words[-1], False
 
 
-def _head(words: list[str]) -> tuple[str, bool]:
-    """The head word, and whether "of" or "for" follows it."""
-    index = next((i for i, word in enumerate(words) if i and word in PREPOSITIONS), len(words))
-    return words[index - 1], words[index : index + 1] in (["of"], ["for"])
-
-
+@lru_cache(maxsize=1 << 14)
 def takes_the(name: str, *, is_title: bool = False) -> bool:
     """The title of a work has its own article, if any, unless it is like "Journal of Botany"."""
-    words, lists = _core(name), tagged("names")
-    head, has_of = _head(words)
+    (words, head, has_of), lists = _core(name), tagged("names")
     if is_title and head not in lists["the title"]:
         return False
     if name.partition(" (")[0] in lists["the name"] or (len(words) > 1 and words[0] in lists["the first"]):
@@ -100,21 +102,22 @@ def takes_the(name: str, *, is_title: bool = False) -> bool:
 
 
 def is_plural(name: str) -> bool:
-    words = _core(name)
-    head = _head(words)[0]
+    _, head, _ = _core(name)
     if head.islower() and "_" not in head:
         return nouns.is_plural(head) and nouns.is_countable(nouns.singular(head))
     return head in tagged("names")["plural"]
 
 
 def is_contest(name: str) -> bool:
-    return _head(_core(name))[0].title() in tagged("names")["event"]
+    return _core(name)[1].title() in tagged("names")["event"]
 
 
 def is_trade_name(name: str) -> bool:
-    return name.rpartition(" ")[2] in tagged("names")["thing"] & tagged("names")["plural"]
+    last, lists = name.rpartition(" ")[2], tagged("names")
+    return last in lists["thing"] and last in lists["plural"]
 
 
+@lru_cache(maxsize=1 << 14)
 def is_plural_team(name: str) -> bool:
     """Whether a team's name is like "the Tennessee Titans"."""
     *town, last = name.split(" ")
@@ -124,8 +127,12 @@ def is_plural_team(name: str) -> bool:
 
 def given_name_gender(name: str) -> str | None:
     """ "male", "female" or "either" if the name opens with a known given name. It is never stated."""
-    first = name.partition(" ")[0]
-    return next((gender for gender, names in tagged("given-names").items() if first in names), None)
+    return _genders().get(name.partition(" ")[0])
+
+
+@cache
+def _genders() -> dict[str, str]:
+    return {name: gender for gender, names in reversed(tagged("given-names").items()) for name in names}
 
 
 def surname(name: str) -> str | None:
@@ -141,23 +148,24 @@ def surname(name: str) -> str | None:
 def without_region(name: str) -> str | None:
     """ "Buffalo" for "Buffalo, New York"."""
     place, _, region = name.partition(", ")
-    is_plain = place.istitle() and place[-1].isalpha() and region.istitle()
+    is_plain = region.istitle() and place.istitle() and place[-1].isalpha()
     return place if is_plain and not any(map(str.isdigit, name)) and not _class_after_comma(name) else None
 
 
 def _class_after_comma(name: str) -> str | None:
     """The class of a name that opens with its place, as "Oslo, Fornebu Airport" does."""
-    words = name.partition(", ")[2].split(" ")
-    marked = (each for each in _NAMED_CLASSES[1:] if words[-1] in tagged("names")[each])
-    return next(marked, None) if len(words) > 1 and " and " not in name else None
+    _, space, last = name.partition(", ")[2].rpartition(" ")
+    if not space or " and " in name:
+        return None
+    return next((each for each in _NAMED_CLASSES[1:] if last in tagged("names")[each]), None)
 
 
 @lru_cache(maxsize=1 << 14)
 def likely_class(name: str) -> str | None:
-    words, lists = _core(name), tagged("names")
+    (words, head, _), lists = _core(name), tagged("names")
     if name in lists["country"]:
         return "country"
-    head, is_given, region = _head(words)[0], given_name_gender(name) is not None, name.rpartition(", ")[2]
+    is_given, region = given_name_gender(name) is not None, name.rpartition(", ")[2]
     has_middle_name = len(words) == 3 and given_name_gender(words[1]) and words[2] == surname(name)
     is_given |= len(words) == 3 and bool(_INITIAL.fullmatch(words[1])) and words[2] in lists["surname"]
     if is_given and (len(words) == 2 or has_middle_name or _PERSONAL.fullmatch(name)) and head not in lists["thing"]:
@@ -167,7 +175,7 @@ def likely_class(name: str) -> str | None:
             if nouns.class_of(head) or head in lists["the"] or not head[0].isupper() or head.isupper()
             else "person"
         )
-    if words[:2] == ["List", "of"]:
+    if words[:2] == ("List", "of"):
         return "list"
     if head[:1].isdigit():
         return nouns.class_of(words[-2:][0]) or "thing"
@@ -176,8 +184,9 @@ def likely_class(name: str) -> str | None:
     if head.islower():
         return nouns.class_of(" ".join(words))
     marks = {head} | ({words[0]} & lists["team"]) if len(words) > 1 else set()
-    if named := next((each for each in _NAMED_CLASSES if marks & lists[each]), None):
-        return named
+    for each in _NAMED_CLASSES:
+        if not marks.isdisjoint(lists[each]):
+            return each
     if named := _class_after_comma(name):
         return named
     is_in_region = without_region(name) and not given_name_gender(region) and region not in lists["thing"] | _SUFFIXES
@@ -205,6 +214,7 @@ def runs_into_sentence(label: str) -> bool:
     return sum(map(str.islower, label.split(" "))) > 1 and not nouns.is_adjective(label.partition(" ")[0])
 
 
+@lru_cache(maxsize=1 << 14)
 def is_prose(name: str) -> bool:
     """Whether it is a sentence or more, which needs quotation marks inside another."""
     return name.count(" ") > 1 and not name.islower() and _SENTENCE_END.search(name) is not None
@@ -220,12 +230,14 @@ def numbered(number: str, noun: str | None) -> str:
 
 def head_noun(name: str) -> str | None:
     """What a name says that its bearer is: "kingdom" for "Kingdom of Orn"."""
-    word = _head(_core(name))[0].lower()
-    return word if " " in name and word in tagged("nouns")["polity"] | tagged("nouns")["school"] else None
+    word, lists = _core(name)[1].lower(), tagged("nouns")
+    return word if " " in name and (word in lists["polity"] or word in lists["school"]) else None
 
 
 def with_capitals(name: str, *, is_person: bool = False) -> str:
     """A person's name that a table has put in lower case, such as "ann cox". "rosa canina" may be no person's."""
+    if not name.islower():
+        return name
     match = _GIVEN_AND_FAMILY.fullmatch(name)
     is_surname = match and (match[2].title() in tagged("names")["surname"] or (is_person and not is_word(match[2])))
     if is_person and _UNCAPITALISED.fullmatch(name) and not any(map(is_word, name.split(" "))):
@@ -233,6 +245,7 @@ def with_capitals(name: str, *, is_person: bool = False) -> str:
     return name.title() if is_surname and given_name_gender(name.title()) else name
 
 
+@lru_cache(maxsize=1 << 14)
 def is_common_noun(name: str) -> bool:
     """Whether it is a noun in lower case, perhaps after a name: "dog", "Michelin star", "flag of Peru"."""
     return (

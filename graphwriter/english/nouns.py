@@ -35,6 +35,7 @@ def _head_index(words: list[str]) -> int:
     return index - (index > 0 and is_form(words[index], "participle") and not plurals(words[index]))
 
 
+@lru_cache(maxsize=1 << 14)
 def head(phrase: str) -> str:
     """ "effect" in "side effect", "place" in "place of birth", "city" in "city served"."""
     words = phrase.split(" ")
@@ -60,6 +61,7 @@ def _with_head(phrase: str, word: str) -> str:
     return " ".join(words)
 
 
+@lru_cache(maxsize=1 << 14)
 def is_plural(phrase: str) -> bool:
     word = head(phrase)
     if bases := lemmas(word, "noun"):
@@ -94,6 +96,7 @@ def is_mass(phrase: str) -> bool:
     return head(phrase) in tagged("nouns")["mass"]
 
 
+@lru_cache(maxsize=1 << 14)
 def is_countable(phrase: str) -> bool:
     """Whether it surely needs an article in the singular, as "dog" does and "asthma" does not."""
     word = head(phrase)
@@ -106,6 +109,7 @@ def is_never_mass(phrase: str) -> bool:
     return bool(forms := plurals(head(phrase))) and head(phrase) not in forms
 
 
+@lru_cache(maxsize=1 << 14)
 def indefinite_article(phrase: str) -> str:
     """By sound: "an SSL connection", "a urologist", "an honorary consul", "an 18-hole course"."""
     word = next(iter(regex.findall(r"\p{L}+|\d+", phrase[:40].replace(",", ""))), "-")
@@ -126,6 +130,7 @@ def is_adjective(phrase: str) -> bool:
     return bool(lemmas(phrase, "adj")) and not class_of(phrase) and not is_countable(phrase)
 
 
+@lru_cache(maxsize=1 << 14)
 def with_article(phrase: str) -> str:
     """With "a" or "an", unless it is an adjective, plural or uncountable, or has an article."""
     if phrase.partition(" ")[0].lower() in ARTICLES or is_plural(phrase) or is_mass(phrase) or is_adjective(phrase):
@@ -144,6 +149,7 @@ def as_any_one(phrase: str, *, is_kind: bool = False) -> str:
     return with_article(phrase) if is_either or is_countable(phrase) else phrase
 
 
+@lru_cache(maxsize=1 << 14)
 def as_term(phrase: str) -> str:
     """A noun that cannot stand bare after a verb: "plays the drums", "died of a stroke"."""
     word, lists = head(phrase), tagged("countable")
@@ -167,6 +173,7 @@ def punctuated_terms() -> frozenset[str]:
     return frozenset(term.replace(";", ",") for term in tagged("countable")["punctuated"])
 
 
+@lru_cache(maxsize=1 << 14)
 def as_all(phrase: str) -> str:
     """A kind of thing in general: "dogs", "genes or genomes", "organ or tissue functions", "asthma"."""
     first, _, last = phrase.partition(" or ")
@@ -182,13 +189,15 @@ def as_all(phrase: str) -> str:
     return " or ".join(plural(part) if is_countable(part) or head(part) in either else part for part in parts)
 
 
+@lru_cache(maxsize=1 << 14)
 def as_common_noun(phrase: str) -> str:
     """ "Test pilot" as "test pilot". A word that the dictionary also has with a capital keeps it: "Polish"."""
     words = phrase.split(" ")
     capitals = [word for word in words if word != word.lower()]
+    if capitals not in (words[:1], words):
+        return phrase
     is_common = all(word.istitle() and is_word(word.lower()) and not is_word(word) for word in capitals)
-    is_common |= phrase.lower() in tagged("nouns")["polity"]
-    return phrase.lower() if is_common and capitals in (words[:1], words) else phrase
+    return phrase.lower() if is_common or phrase.lower() in tagged("nouns")["polity"] else phrase
 
 
 @cache
@@ -196,23 +205,26 @@ def _classes() -> dict[str, str]:
     return {noun: name for name, nouns in tagged("nouns").items() if name in CLASSES for noun in nouns}
 
 
+@lru_cache(maxsize=1 << 14)
 def class_of(phrase: str) -> str | None:
     """The class of whatever is called this: "place" for "big city"."""
     word = head(phrase.lower())
     return _classes().get(word) or _classes().get(word.rpartition("-")[2])
 
 
-def lineage(name: str | None) -> list[str]:
+@cache
+def lineage(name: str | None) -> tuple[str, ...]:
     """A class and all that it belongs to."""
-    return [name, *lineage(CLASSES[name])] if name in CLASSES else []
+    return (name, *lineage(CLASSES[name])) if name in CLASSES else ()
 
 
+@lru_cache(maxsize=1 << 14)
 def says_ended(type_name: str) -> bool:
     """Whether whatever has this type is no more: a "historical country", but not a "historical novel"."""
     modifier, lists = type_name.lower().partition(" ")[0], tagged("nouns")
     if modifier == "historical":
         return head(type_name.lower()) in lists["polity"]
-    classes = lineage(class_of(type_name)) + ["place"] * (head(type_name) in lists["polity"])
+    classes = lineage(class_of(type_name)) + ("place",) * (head(type_name) in lists["polity"])
     return modifier in lists["ended"] and not {"place", "organisation", "species"}.isdisjoint(classes)
 
 
@@ -234,6 +246,7 @@ def fields_of(occupation: str) -> set[str]:
     return named | {occupation.removesuffix(" player")}
 
 
+@lru_cache(maxsize=1 << 14)
 def entails(specific: str, general: str) -> bool:
     """Whether whatever is the one is the other: a "film actor" is an "actor", but a "vice president" no "president"."""
     wider, noun = paired("nouns", "entails"), specific.rpartition(" ")[2]

@@ -182,7 +182,7 @@ def _share_verb(phrases: list[str]) -> bool:
 
 def without_shared_verb(phrases: list[str]) -> list[str]:
     """ "was directed by A" and "was written by B" need "was" once, and "has a ..." needs "has" once."""
-    if _share_verb(phrases):
+    if len(phrases) > 1 and _share_verb(phrases):
         return [phrases[0], *(phrase.partition(" ")[2] for phrase in phrases[1:])]
     for index in range(len(phrases) - 1):
         pair = phrases[index : index + 2]

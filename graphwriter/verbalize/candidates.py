@@ -47,6 +47,8 @@ class Proposer:
         """The preferred text, then those that depart from it at one choice, the cheapest first."""
         met: dict[Hashable, tuple[int, float]] = {}
         first = self.write({}, met)
+        if most == 1:
+            return [first]
         found = {first.text: first}
         steps = [
             (option * cost, {choice: option}) for choice, (count, cost) in met.items() for option in range(1, count)

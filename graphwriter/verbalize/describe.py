@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 import torch
 
+from graphwriter.data.collector import collector_paused
 from graphwriter.data.example import Example
 from graphwriter.english import syntax
 from graphwriter.search.decoding import Search
@@ -22,6 +23,7 @@ _LONGEST_LIST = 40
 _CLAUSE_TOKENS = 8
 
 
+@collector_paused()
 def describe(
     model: TextModel,
     examples: Sequence[Example],

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.typed import Period, Series
@@ -22,7 +22,7 @@ _SALIENCE = (
 _FURTHER_VALUE, _OTHER_SUBJECT = 5, 10
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Fact:
     """What one clause states.
 
@@ -31,6 +31,8 @@ class Fact:
         objects: The entity of each of `values`.
         several: Whether the graph has more than one such value, in this clause or not.
         note: What is said of its one value, which is an amount, in brackets after it.
+        named: Its objects that are no dates, amounts or flags.
+        tense: That of its periods, if it has any.
     """
 
     subjects: list[Entity]
@@ -40,30 +42,25 @@ class Fact:
     triples: list[Triple]
     several: bool = False
     note: str = ""
+    subject: Entity = field(init=False)
+    named: list[Entity] = field(init=False)
+    tense: str = field(init=False)
 
-    @property
-    def subject(self) -> Entity:
-        return self.subjects[0]
+    def __post_init__(self) -> None:
+        self.subject, self.tense = self.subjects[0], self.values[0].tense
+        self.named = [
+            each for each, value in zip(self.objects, self.values, strict=True) if value.is_name or each.is_row
+        ]
 
     @property
     def templates(self) -> tuple[Template, ...]:
         return self.wording.templates(self.values[0], several=self.several)
 
     @property
-    def named(self) -> list[Entity]:
-        """Its objects that are no dates, amounts or flags."""
-        return [each for each, value in zip(self.objects, self.values, strict=True) if value.is_name or each.is_row]
-
-    @property
     def is_opening(self) -> bool:
         """Whether it ends in a noun that says what its subject is, which a phrase can follow."""
         is_noun = self.wording.is_type and not any(nouns.is_adjective(value.text.lower()) for value in self.values)
         return is_noun and not self.tense
-
-    @property
-    def tense(self) -> str:
-        """That of its periods, if it has any."""
-        return self.values[0].tense
 
     @property
     def is_past(self) -> bool:
@@ -91,7 +88,7 @@ class Fact:
         phrase = self.conjugated(template.before)
         if len(self.subjects) > 1 or self.subject.is_plural:
             phrase = verbs.in_plural(phrase, each=len(self.subjects) > 1 and not self.wording.joint)
-        return template._replace(before=phrase)
+        return Template("verb", phrase, template.slot, template.after)
 
 
 def _value(example: Example, triple: Triple) -> Value:
@@ -107,31 +104,39 @@ def _value(example: Example, triple: Triple) -> Value:
 
 def read_graph(example: Example, sources: Sources) -> tuple[dict[str, Entity], list[Reading]]:
     """The entities, and the wording of each triple that is to be said. The others imply nothing."""
-    triples = [triple for triple in example.triples if not sources.is_unsaid(triple.predicate)]
-    values = [_value(example, triple) for triple in triples]
-    options = [sources.candidates(triple.predicate, value) for triple, value in zip(triples, values, strict=True)]
+    options, known = [], []
+    for triple in example.triples:
+        if not sources.is_unsaid(triple.predicate):
+            value = _value(example, triple)
+            wordings = sources.candidates(triple.predicate, value)
+            options.append((triple, value, wordings))
+            # The table knows what a predicate implies, whichever source words it.
+            if wordings[-1].source in ("phrases", "learned"):
+                listed = [each for each in sources.from_table(triple.predicate) if each.fits(value)]
+                known.append((triple, value, listed))
     if not sources.is_english:
         entities = {key: Entity(key, example.names.get(key, key), is_exact=True) for key in example.entities}
         note_namesakes(entities, example)
-        return entities, list(map(Reading, triples, values, (wordings[-1] for wordings in options)))
-    # The table knows what a predicate implies, whichever source words it.
-    known = [
-        sources.from_table(triple.predicate, value) if wordings[-1].source in ("phrases", "learned") else []
-        for triple, value, wordings in zip(triples, values, options, strict=True)
-    ]
+        return entities, [Reading(triple, value, wordings[-1]) for triple, value, wordings in options]
+    entities = name_entities(example, _suited(options + known, {}))
+    readings = _suited(options, entities)
+    note_implications(entities, readings + _suited(known, entities))
+    return entities, as_columns(entities, _suited(options, entities)) if note_rows(entities, readings) else readings
 
-    def suited(lists: list[list[Wording]], entities: dict[str, Entity] | None) -> list[Reading]:
-        readings = []
-        for triple, value, wordings in zip(triples, values, lists, strict=True):
-            classes = [entities[key].classes if entities else frozenset() for key in (triple.subject, triple.object)]
-            classes[0] |= {"table"} if triple.subject.startswith("[") else set()
-            readings += [Reading(triple, value, each) for each in wordings if each.suits(*classes)][:1]
-        return readings
 
-    entities = name_entities(example, suited(options, None) + suited(known, None))
-    readings = suited(options, entities)
-    note_implications(entities, readings + suited(known, entities))
-    return entities, as_columns(entities, suited(options, entities)) if note_rows(entities, readings) else readings
+def _suited(options: list[tuple[Triple, Value, list[Wording]]], entities: dict[str, Entity]) -> list[Reading]:
+    """Each triple with the first of its wordings that its entities suit. With no `entities`, no class is known."""
+    readings = []
+    for triple, value, wordings in options:
+        subject = entities[triple.subject].classes if entities else frozenset()
+        object_ = entities[triple.object].classes if entities else frozenset()
+        if triple.subject.startswith("["):
+            subject |= {"table"}
+        for wording in wordings:
+            if wording.suits(subject, object_):
+                readings.append(Reading(triple, value, wording))
+                break
+    return readings
 
 
 def most_telling(readings: list[Reading], count: int) -> list[Reading]:
@@ -197,6 +202,8 @@ def _most_specific(by_value: dict[str, list[Reading]]) -> list[list[Reading]]:
 
 def _with_modifiers_as_types(readings: list[Reading]) -> list[Reading]:
     """ "black-and-white" of a "film" becomes the type "black-and-white film", which can merge with the others."""
+    if not any(reading.wording.modifier for reading in readings):
+        return readings
     kinds: dict[str, list[Reading]] = defaultdict(list)
     for reading in readings:
         if reading.wording.is_type and not (reading.value.periods or reading.value.typed):
@@ -229,28 +236,35 @@ def _first_date(period: Period) -> tuple[int, ...]:
     return (date.year, date.month, date.day) if date else ()
 
 
+def _keyed(readings: list[Reading], entities: dict[str, Entity]) -> list[tuple[tuple, str, Reading]]:
+    """Each reading after the key of its clause and the name of its value."""
+    return [(_clause_key(each, entities), _name_of(each), each) for each in _with_modifiers_as_types(readings)]
+
+
 def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[Reading], longest: int) -> list[Fact]:
     """Facts for the readings in `said`, in lists of up to `longest` values. `every` has the omitted ones too."""
     if histories := _histories(entities, every):
         said, every = ([_as_history(reading, histories) for reading in readings] for readings in (said, every))
     notes = notes_on_amounts(entities, said)
     noted = {reading.triple for own in notes.values() for reading in own}
-    held = [each for each in _with_modifiers_as_types(every) if each.value.tense != "past"]
-    counts = Counter(key for key, _ in {(_clause_key(each, entities)[:-2], _name_of(each)) for each in held})
+    keyed = _keyed(every, entities)
+    held: dict[tuple, set[str]] = defaultdict(set)
+    for key, name, reading in keyed:
+        if reading.value.tense != "past":
+            held[key[:-2]].add(name)
     groups: dict[tuple, dict[str, list[Reading]]] = {}
-    for reading in _with_modifiers_as_types(said):
+    for key, name, reading in keyed if said is every else _keyed(said, entities):
         if reading.triple not in noted:
-            key = _clause_key(reading, entities)
             key = (*key[:-1], reading.triple) if reading.triple in notes else key
-            groups.setdefault(key, {}).setdefault(_name_of(reading), []).append(reading)
+            groups.setdefault(key, {}).setdefault(name, []).append(reading)
     facts = []
     for key, by_value in groups.items():
         # A form of government shares the clause of the types, and that opens the text.
         triple, value, wording = min((alike[0] for alike in by_value.values()), key=lambda r: not r.wording.is_type)
         can_nest = wording.is_type or (wording.single and (value.year or wording.object in ("term", "place")))
-        can_nest = can_nest and len(by_value) <= longest and not value.periods and not wording.negative
+        can_nest = can_nest and 1 < len(by_value) <= longest and not value.periods and not wording.negative
         members = _most_specific(by_value) if can_nest else list(by_value.values())
-        several = counts[key[:-2]] > len(by_value) - len(members) + 1
+        several = len(held[key[:-2]]) > len(by_value) - len(members) + 1
         several |= isinstance(value.typed, Series) and "name" in value.kinds
         if entities[triple.subject].is_kind and not can_nest:
             members.sort(key=lambda alike: _list_place(entities[alike[0].triple.object].name))
@@ -258,7 +272,6 @@ def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[R
             # It is said on its own, with its dates.
             wording, several = replace(wording, after={}, event=None, states=None), False
             members.sort(key=lambda alike: _first_date(alike[0].value.periods[0]))
-        blank = Fact([entities[triple.subject]], wording, [], [], [], several)
         parts = math.ceil(len(members) / (longest if wording.templates(value, several=True)[0].takes_list else 1))
         for part in range(parts):
             share = members[len(members) * part // parts : len(members) * (part + 1) // parts]
@@ -268,5 +281,5 @@ def gather_facts(entities: dict[str, Entity], said: list[Reading], every: list[R
             own = notes.get(triples[0], [])
             note = "; ".join(map(note_text, own))
             triples += [each.triple for each in own]
-            facts.append(replace(blank, values=values, objects=objects, triples=triples, note=note))
+            facts.append(Fact([entities[triple.subject]], wording, values, objects, triples, several, note))
     return facts

@@ -28,7 +28,9 @@ class Draft(Phrasing):
         # Whether the latest sentence opened with something other than its subject.
         self._was_inverted = False
         for subject, facts in self._pending.items():
-            self._arrange(subject, facts)
+            self._choose_templates(facts)
+            if len(facts) > 1:
+                self._arrange(subject, facts)
 
     def sentences(self) -> list[Sentence]:
         written = []
@@ -45,8 +47,8 @@ class Draft(Phrasing):
                 written.append(Sentence(syntax.as_sentence(clause, keeps_case=keeps_case), triples, is_literal))
         return written
 
-    def _arrange(self, subject: Entity, facts: list[Fact]) -> None:
-        """Choose the order and the templates of one subject's facts."""
+    def _choose_templates(self, facts: list[Fact]) -> None:
+        """For one subject's facts."""
         used: set[tuple[str, ...]] = set()
         is_alone = len(self._templates) + sum(map(len, self._pending.values())) == 1
         for fact in facts:
@@ -54,7 +56,7 @@ class Draft(Phrasing):
             if not is_alone and fact.wording.source == "table":
                 # The table has a noun after a verb only for a sentence of its own.
                 options = [each for each in options if options[0].kind != "verb" or each.kind == "verb"]
-            if not is_alone:
+            if not is_alone and len(options) > 1:
                 # A verb joins most easily, and a whole clause not at all.
                 is_varied = self._is_long or fact.wording.source == "table"
                 is_joined = len(facts) > 1 and fact.wording.source == "learned"
@@ -67,6 +69,9 @@ class Draft(Phrasing):
                 )
             self._templates[fact] = options[self._choose(("wording", fact), len(options), WORDING)]
             used.add(self._templates[fact].opening)
+
+    def _arrange(self, subject: Entity, facts: list[Fact]) -> None:
+        """Choose the order of one subject's facts."""
         gender = next((fact for fact in facts if fact.wording.states == subject.gender and subject.gender), None)
         if gender and subject.is_person and len({fact.wording.order for fact in facts if fact is not gender}) > 1:
             facts.remove(gender)
@@ -226,7 +231,7 @@ class Draft(Phrasing):
                 may_front = not subject.pronoun if clauses else may_front
                 clauses.append(Clause(fact, self._templates[fact], may_front and self._fronted(fact) is not None))
                 guests.update(guest for guest, _ in self._guests(fact, self._templates[fact]))
-        first = first_sentence(clauses, has_pronoun=subject.pronoun is not None, is_repeat=is_repeat)
+        first = first_sentence(tuple(clauses), has_pronoun=subject.pronoun is not None, is_repeat=is_repeat)
         self._planned = [each.fact for each in first]
         count = fronted_count(first)
         return self._planned[:count] if facts[: count + 1] == self._planned[: count + 1] else []

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,9 +59,8 @@ def fronted_count(clauses: Sequence[Clause]) -> int:
     return 0
 
 
-def _cost(clauses: Sequence[Clause], words: Sequence[float], has_pronoun: bool) -> float:
-    """How badly these clauses, of so many words each, read as one sentence."""
-    fronted = fronted_count(clauses)
+def _cost(clauses: Sequence[Clause], fronted: int, has_pronoun: bool) -> float:
+    """How badly these clauses read as one sentence, with so many of them before its subject."""
     main = clauses[fronted:]
     kinds, facts = [each.template.kind for each in main], [each.fact for each in main]
     # What ends a life or a thing, and a record, keep to themselves.
@@ -82,7 +82,7 @@ def _cost(clauses: Sequence[Clause], words: Sequence[float], has_pronoun: bool) 
         or is_apart
     ):
         return float("inf")
-    lists = sum(len(fact.values) > 1 for fact in facts)
+    lists, words = sum(len(fact.values) > 1 for fact in facts), list(map(_words, clauses))
     # A name, unlike a pronoun, grows tiresome as each sentence's first word.
     cost = 1.0 if has_pronoun else 1.5 if fronted else 1.8
     cost += 0.6 * (sum(words[fronted:]) < _STUB) + 0.12 * max(0, sum(words) - _FULL_SENTENCE)
@@ -103,20 +103,27 @@ def _cost(clauses: Sequence[Clause], words: Sequence[float], has_pronoun: bool) 
     return cost + 0.3 * (len(main) == MOST_CLAUSES)
 
 
-def first_sentence(clauses: Sequence[Clause], *, has_pronoun: bool, is_repeat: bool) -> Sequence[Clause]:
+# Each later sentence of a passage, and each of its other candidates, weighs the same runs of clauses again.
+@lru_cache(maxsize=1 << 9)
+def _weighed(clauses: tuple[Clause, ...], has_pronoun: bool) -> tuple[float, bool]:
+    """The cost of these clauses as one sentence, and whether it opens with a person's name."""
+    fronted = fronted_count(clauses)
+    return _cost(clauses, fronted, has_pronoun), clauses[0].fact.subject.is_person and not (has_pronoun or fronted)
+
+
+def first_sentence(clauses: tuple[Clause, ...], *, has_pronoun: bool, is_repeat: bool) -> Sequence[Clause]:
     """The first sentence, where all of these clauses are divided in the way that reads best.
 
     `is_repeat` tells that the sentence before opened with the subject's name.
     """
-    best = {(len(clauses), follows_name): (0.0, 0) for follows_name in (False, True)}
-    words, is_named = list(map(_words, clauses)), clauses[0].fact.subject.is_person and not has_pronoun
+    # From each clause on: the least cost and the end of its sentence, after one that opens otherwise and after a name.
+    best = {len(clauses): ((0.0, 0), (0.0, 0))}
     for start in reversed(range(len(clauses))):
-        options = []
+        after_other, after_name = [], []
         for end in range(start + 1, min(start + MOST_CLAUSES + 1, len(clauses)) + 1):
-            own = clauses[start:end]
-            opens_with_name = is_named and not fronted_count(own)
-            cost = _cost(own, words[start:end], has_pronoun) + best[end, opens_with_name][0]
-            options.append((cost, opens_with_name, -end))
-        for follows_name in (False, True):
-            best[start, follows_name] = min((cost + (follows_name and named), end) for cost, named, end in options)
-    return clauses[: -best[0, is_repeat][1]]
+            cost, opens_with_name = _weighed(clauses[start:end], has_pronoun)
+            cost += best[end][opens_with_name][0]
+            after_other.append((cost, -end))
+            after_name.append((cost + opens_with_name, -end))
+        best[start] = min(after_other), min(after_name)
+    return clauses[: -best[0][is_repeat][1]]

@@ -94,8 +94,11 @@ class Phrasing:
 
     def _guests(self, host: Fact, template: Template) -> list[tuple[Fact, Template]]:
         """The facts that can follow the host's value as a phrase: "born in A on D", "a city in France"."""
+        others = [
+            fact for fact in self._pending[host.subject] if fact.wording.after and fact.wording is not host.wording
+        ]
         is_opening = template.slot == "a:o" and host.is_opening
-        if template.kind != "verb" or len(host.subjects) > 1 or (host.several and not is_opening):
+        if not others or template.kind != "verb" or len(host.subjects) > 1 or (host.several and not is_opening):
             return []
         if host.wording.is_tie_to_country and host.is_past and not host.subject.ended:
             return []  # What still holds would share its past tense.
@@ -107,9 +110,9 @@ class Phrasing:
             events += [nouns.with_article(name) for name in classes]
         guests = [
             (fact, fact.wording.after[event])
-            for fact in self._pending[host.subject]
+            for fact in others
             for event in events
-            if event in fact.wording.after and fact.wording is not host.wording and self._has_room(fact)
+            if event in fact.wording.after and self._has_room(fact)
         ]
         # One value a role, and one verb a phrase.
         said = {fact.wording for fact in self._stated}
@@ -165,22 +168,21 @@ class Phrasing:
 
     def _rider(self, fact: Fact, template: Template | None = None) -> list[Fact]:
         """The facts of this fact's value, if a clause may hang on that value."""
-        template = template or self._templates[fact]
         if (
-            fact.several
+            not (fact.named and self._pending.get(fact.named[0]))
+            or fact.several
             or fact.tense
-            or not fact.named
             or fact.wording.negative
             or fact.wording.quantifier
             or fact.wording.topic in ("name", "record")
         ):
             return []
-        value = fact.named[0]
+        value, template = fact.named[0], template or self._templates[fact]
         is_at_end = template.kind == "noun" or (template.kind, template.slot, template.after) == ("verb", "o", "")
         is_at_end |= (template.kind, template.slot, template.after) == ("verb", "when:o", "")
         is_free = value not in self._shared and value is not fact.subject and value not in self._genders
         is_single = not names.has_preposition(value.name) and (", " not in value.name or bool(value.short_name))
-        return self._pending.get(value, []) if is_at_end and is_free and is_single else []
+        return self._pending[value] if is_at_end and is_free and is_single else []
 
     def _can_bear(self, entity: Entity, fact: Fact) -> bool:
         """Whether this fact can be a relative clause on its subject's name."""

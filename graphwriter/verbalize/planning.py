@@ -33,9 +33,12 @@ def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
     by_subject: dict[Entity, list[Fact]] = {}
     for fact in facts:
         by_subject.setdefault(fact.subject, []).append(fact)
-    by_subject = {subject: _with_roles(_with_shared_values(_in_order(own))) for subject, own in by_subject.items()}
-    _merge_persons(by_subject)
-    _merge_peers(by_subject, longest_list)
+    for subject, own in by_subject.items():
+        if len(own) > 1:
+            by_subject[subject] = _with_roles(_with_shared_values(_in_order(own)))
+    if len(by_subject) > 1:
+        _merge_persons(by_subject)
+        _merge_peers(by_subject, longest_list)
     passages, introduced, trees = [], set[Entity](), _trees(by_subject, owners)
     _rank_namesakes([fact for tree in trees for subject in tree for fact in by_subject[subject]])
     for tree in trees:
@@ -187,8 +190,7 @@ def _merge_peers(by_subject: dict[Entity, list[Fact]], longest: int) -> None:
             first.triples += fact.triples
             del by_subject[subject]
         else:
-            open_facts[key] = replace(fact, subjects=[subject], triples=list(fact.triples))
-            by_subject[subject] = [open_facts[key]]
+            open_facts[key] = fact
 
 
 def _trees(by_subject: dict[Entity, list[Fact]], owners: Counter[Entity]) -> list[list[Entity]]:

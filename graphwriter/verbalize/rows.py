@@ -65,6 +65,8 @@ def notes_on_amounts(entities: dict[str, Entity], readings: list[Reading]) -> di
     for reading in readings:
         if reading.triple.object in subjects:
             hosts[reading.triple.object].append(reading)
+    if not hosts:
+        return {}
     amounts = {
         key for key, own in hosts.items() if len(own) == 1 and own[0].value.kinds[:1] in (("count",), ("amount",))
     }

@@ -43,10 +43,16 @@ def bare_label(predicate: str) -> str:
     return predicate[namespace.end() :].removesuffix(">") if namespace else predicate
 
 
-@lru_cache(maxsize=1 << 15)
-def value_of(predicate: str, text: str) -> Value:
+@lru_cache(maxsize=1 << 14)
+def _dating(predicate: str) -> tuple[bool, bool]:
+    """Whether the label asks for a date, and whether it may."""
     words = label_key(predicate).split(" ")
-    return read_value(text, is_time=frames.names_time(words), is_dated=frames.is_dated(words))
+    return frames.names_time(words), frames.is_dated(words)
+
+
+def value_of(predicate: str, text: str) -> Value:
+    is_time, is_dated = _dating(predicate)
+    return read_value(text, is_time=is_time, is_dated=is_dated)
 
 
 def index_learned(entries: Iterable[Entry], *, is_english: bool) -> Index:
@@ -171,14 +177,15 @@ class Sources:
         self._own, self.is_english, self._builtin = (phrases, learned), is_english, builtin and is_english
 
     def is_unsaid(self, predicate: str) -> bool:
-        return any(self._look_up(self._own[0], each) is None for each in {predicate, predicate.removeprefix(NEGATION)})
+        phrases = self._own[0]
+        return None in (self._look_up(phrases, predicate), self._look_up(phrases, predicate.removeprefix(NEGATION)))
 
     @staticmethod
     def _look_up(index: Index, predicate: str) -> Sequence[Wording] | None:
         return index.get(label_key(predicate), index.get(label_key(bare_label(predicate)), ())) if index else ()
 
-    def from_table(self, predicate: str, value: Value) -> list[Wording]:
-        return [each for each in _from_table(predicate) if each.fits(value)] if self._builtin else []
+    def from_table(self, predicate: str) -> tuple[Wording, ...]:
+        return _from_table(predicate) if self._builtin else ()
 
     def in_order(self, predicate: str, wordings: set[Wording]) -> list[Wording]:
         """Some of a predicate's wordings, in an order in which each is the first to fit the values that get it."""
@@ -205,8 +212,9 @@ class Sources:
         yield from self._defaults(predicate, value)
 
     def _defaults(self, predicate: str, value: Value) -> Iterator[Wording]:
-        yield from (each for each in self._look_up(self._own[1], predicate) or () if each.fits(value))
-        yield from self.from_table(predicate, value)
+        for wording in (*(self._look_up(self._own[1], predicate) or ()), *self.from_table(predicate)):
+            if wording.fits(value):
+                yield wording
         if not self.is_english:
             return
         if predicate.startswith(NEGATION):
@@ -217,7 +225,7 @@ class Sources:
         flag = text if "flag" in value.kinds or (text in BITS and value.typed is None) else ""
         # "NO" may be Norway's code and "Yes" a band, but "true" and "no" are answers.
         is_name = "flag" in value.kinds and value.text in ("NO", "Yes")
-        is_planned = value.is_future and frames.names_time(label_key(predicate).split(" "))
+        is_planned = value.is_future and _dating(predicate)[0]
         label = _from_label(predicate, "any" if is_name or is_planned else value.kinds[0], flag)
         if label and label.fits(value):
             yield label

@@ -50,14 +50,16 @@ class Value(NamedTuple):
     @property
     def items(self) -> list["Value"]:
         """The parts of a series or of alternatives."""
-        return list(map(read_value, self.typed.items)) if isinstance(self.typed, Alternatives | Series) else []
+        return list(map(read_value, self.typed.items)) if isinstance(self.typed, (Alternatives, Series)) else []
 
     @property
     def tense(self) -> str:
         """What its periods call for: "past", "perfect" or "present". It is empty if there are none."""
+        if not self.periods:
+            return ""
         left = [each for each in self.periods if not each.has_ended and not _is_over(each.end)]
         if not left:
-            return "past" if self.periods else ""
+            return "past"
         return "perfect" if any(_is_over(each.start) and not each.end for each in left) else "present"
 
     @property

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from graphwriter.english import amounts, frames, verbs
@@ -97,17 +97,17 @@ class Wording:
     modifier: str = ""
     words: Mapping[str, str] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def order(self) -> float:
         """Where in a text it belongs, from 0 to 1."""
         return TOPICS.index(self.topic) / len(TOPICS) if self.position is None else self.position
 
-    @property
+    @cached_property
     def is_type(self) -> bool:
         """Whether it says what its subject is."""
         return self.say[0].slot == "a:o" and self.topic == "identity" and not self.negative
 
-    @property
+    @cached_property
     def is_tie_to_country(self) -> bool:
         """Whether it says that its subject belongs to a country, and so holds only while that country lasts."""
         is_tie = self.object == "country" or self.event == "region"
@@ -118,7 +118,7 @@ class Wording:
         """The kind of value is written out, since a phrase has another default for it than the table has."""
         return {name: field for name, field in self.entry.items() if name != "for"} | {"value": self.value}
 
-    @property
+    @cached_property
     def needs_class(self) -> bool:
         return bool(self.if_subject or self.if_object)
 
@@ -143,10 +143,9 @@ class Wording:
 
     def suits(self, subject: frozenset[str], value: frozenset[str]) -> bool:
         """Whether entities of these classes meet its conditions."""
-        return all(
-            not wanted or not known.isdisjoint(wanted)
-            for wanted, known in ((self.if_subject, subject), (self.if_object, value))
-        )
+        if self.if_subject and subject.isdisjoint(self.if_subject):
+            return False
+        return not (self.if_object and value.isdisjoint(self.if_object))
 
     def templates(self, value: Value, *, several: bool) -> tuple[Template, ...]:
         if self.value == "flag" and not self.equals and not TRUTH_VALUES[value.text.lower()]:

@@ -62,8 +62,9 @@ class ReadOptions:
 
     def report(self, origin: str) -> None:
         """Warn of all that was left out since the last report."""
-        for what, count in (+self._left_out).items():
-            _LOGGER.warning("%s: left out %s: %s", origin, what, f"{count:,}")
+        for what, count in self._left_out.items():
+            if count > 0:
+                _LOGGER.warning("%s: left out %s: %s", origin, what, f"{count:,}")
         self._left_out.clear()
 
 
