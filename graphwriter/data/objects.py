@@ -81,6 +81,8 @@ def to_networkx(graph: Graph) -> "networkx.MultiDiGraph":
 
 def _library(value: object) -> str | None:
     """The library whose graph this is. Nothing is imported: a library that is not loaded has no objects."""
+    if type(value) in (list, tuple, Example):
+        return None
     for module, name in _GRAPH_CLASSES.items():
         if isinstance(value, getattr(sys.modules.get(module), name, ())):
             return module

@@ -64,12 +64,14 @@ def as_label(value: object, role: str, origin: str) -> str:
 
 def as_labels(values: Collection[Any], roles: Iterable[str], origin: str) -> list[str]:
     """Checked together, since nearly all are plain text and there are a great many."""
+    if not values:
+        return []
     is_plain = set(map(type, values)) <= {str} and "".join(values).isprintable()
     roles = list(islice(roles, len(values)))
     labels = list(map(str.strip, values) if is_plain else map(as_text, values, roles, repeat(origin)))
     if not all(labels):
         raise DataError(f"{origin}: the {roles[labels.index('')]} is empty")
-    check_label(max(labels, key=len, default=""), origin)
+    check_label(max(labels, key=len), origin)
     return labels
 
 

@@ -1,7 +1,6 @@
 """Dates: recognising them as typed, and spelling them."""
 
 import datetime
-from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -10,12 +9,13 @@ from graphwriter.english import amounts
 
 MONTHS = "January February March April May June July August September October November December".split()
 DATE_FORMATS = ("day-first", "month-first", "as-typed")
-_DIGIT = regex.compile("[0-9]")
 YEAR = regex.compile(r"1[0-9]{3}|20[0-9]{2}")
 ISO_DATE = regex.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
 _MONTH = rf"(?P<month>{'|'.join(f'{month[:3]}(?:{month[3:]})?' for month in MONTHS)})\.?"
 _DAY = r"(?P<day>[0-9][0-9]?)(?:st|nd|rd|th)?"
 WRITTEN_DATE = regex.compile(rf"(?:{_DAY} {_MONTH}|{_MONTH} {_DAY})(?:,? (?P<year>[0-9]{{4}}))?")
+# How every date opens. It spares a name from being tried as each form in turn.
+_OPENING = regex.compile(rf"[+0-9]|AD |(?i:{'|'.join(month[:3] for month in MONTHS)})")
 _LOOSE_DATE = regex.compile(rf"({'|'.join(MONTHS)}) ?([0-9][0-9]?)(?: ?, ?([0-9]{{4}}))?", regex.IGNORECASE)
 _SEASON = regex.compile(r"(1[89][0-9]{2}|20[0-9]{2}) ?[-–/] ?(?:([0-9]{4})|[0-9]{2})")
 _MIDNIGHT = regex.compile(r"^\+|[T ]00:00:00(?:\.0+)?(?:Z|\+00:00)?$")
@@ -62,10 +62,9 @@ def _tidied(text: str) -> str:
     return f"{match[1].title()} {match[2]}" + f", {match[3]}" * bool(match[3]) if match else text
 
 
-@lru_cache(maxsize=1 << 14)
 def read_date(text: str) -> Date | None:
     """A day, a month or a year."""
-    if not _DIGIT.search(text):
+    if not _OPENING.match(text):
         return None
     text = _tidied(text)
     if exact := parse_date(_MIDNIGHT.sub("", text)):

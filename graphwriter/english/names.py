@@ -9,7 +9,9 @@ from graphwriter.english.dictionary import is_form, is_word
 from graphwriter.english.wordlists import ARTICLES, PREPOSITIONS, tagged
 
 # "Mira_Holt", but not "typing_extensions", "MAX_SIZE", "Report_v2.pdf" or "GO_0008150".
-_WIKI_NAME = regex.compile(r"(?=.*\p{Ll}{2}|.*\p{Lu}\.)(?!.*(?:://|@|__|\.\p{Ll}{2,4}$))['.(]?[\p{Lu}\d]\S*_\S*[^\s_]")
+_WIKI_NAME = regex.compile(
+    r"(?=.*?(?:\p{Ll}{2}|\p{Lu}\.))(?!.*(?:://|@|__|\.\p{Ll}{2,4}$))['.(]?[\p{Lu}\d]\S*_\S*[^\s_]"
+)
 # What YAGO puts before the title of a page that only another language's wiki has.
 _WIKI_LANGUAGE = regex.compile(r"(?:ar|de|es|fa|fr|it|nl|pl|ro)/(?=[\p{Lu}\d][^/]*$)")
 _SNAKE_WORDS = regex.compile(r"[a-z]+(?:[-_][a-z]+)*")
@@ -35,14 +37,15 @@ _UNCAPITALISED = regex.compile(r"\p{Ll}{3,} (?:\p{Ll}{4,} )?\p{Ll}{3,}")
 _PLAIN_START = regex.compile(r"(?:(?=\p{Latin})\p{Ll})+(?:[ ,]|-[a-z]|'s|$)")
 
 
+@lru_cache(maxsize=1 << 14)
 def without_underscores(name: str, *, is_concept: bool = False) -> str:
     """Underscores become spaces in a wiki's page title, and in the lower-case name of a concept."""
     if "_" not in name:
         return name
-    title = name[prefix.end() :] if (prefix := _WIKI_LANGUAGE.match(name)) else name
-    is_title = _WIKI_NAME.fullmatch(title) or tagged("names")["team"].intersection(name.split("_"))
     if is_concept and _SNAKE_WORDS.fullmatch(name):
         return _punctuated_terms().get(name) or _BEFORE_PARTICIPLE.sub("-", name).replace("_", " ")
+    title = name[prefix.end() :] if (prefix := _WIKI_LANGUAGE.match(name)) else name
+    is_title = _WIKI_NAME.fullmatch(title) or tagged("names")["team"].intersection(name.split("_"))
     return title.replace("_", " ") if is_title else name
 
 
@@ -121,8 +124,8 @@ def is_trade_name(name: str) -> bool:
 def is_plural_team(name: str) -> bool:
     """Whether a team's name is like "the Tennessee Titans"."""
     *town, last = name.split(" ")
-    is_common = last.istitle() and is_word(last.lower()) and last not in tagged("names")["thing"]
-    return town[:1] not in ([], ["The"]) and is_common and nouns.is_plural(last.lower())
+    is_named = town[:1] not in ([], ["The"]) and last.istitle() and last not in tagged("names")["thing"]
+    return is_named and is_word(last.lower()) and nouns.is_plural(last.lower())
 
 
 def given_name_gender(name: str) -> str | None:

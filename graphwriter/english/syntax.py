@@ -31,9 +31,9 @@ _PRONOUNS = {"male": ("he", "his"), "female": ("she", "her"), "thing": ("it", "i
 
 def join_list(items: Sequence[str], *, negative: bool = False) -> str:
     """Semicolons part items that hold commas, and a comma or "as well as" sets off the last where items hold "and"."""
-    *others, last = [item.removesuffix(SOFT_COMMA) for item in items[:-1]] + [items[-1]]
-    if not others:
-        return last
+    if len(items) == 1:
+        return items[0]
+    others, last = [item.removesuffix(SOFT_COMMA) for item in items[:-1]], items[-1]
     word = "or" if negative else "and"
     if any(", " in item for item in items):
         if len(others) == 1 and not negative:
@@ -48,8 +48,10 @@ def join_list(items: Sequence[str], *, negative: bool = False) -> str:
 def join_clauses(clauses: Sequence[str], *, is_heavy: bool | None = None, negative: bool = False) -> str:
     """`is_heavy` asks for a comma before the last. By default one follows a clause that holds a list."""
     *others, last = clauses
+    if not others:
+        return last
     is_heavy = any(" and " in each or ", " in each for each in others) if is_heavy is None else is_heavy
-    return f"{', '.join(others)}{',' * is_heavy} {'or' if negative else 'and'} {last}" if others else last
+    return f"{', '.join(others)}{',' * is_heavy} {'or' if negative else 'and'} {last}"
 
 
 def is_crowded(clause: str, values: list[str]) -> bool:

@@ -1,7 +1,6 @@
 """The texts that the grammar allows for a passage: its own preference, and departures from that."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from graphwriter.codec.tokens import is_unspaced
@@ -21,8 +20,7 @@ class Candidate(NamedTuple):
     cost: float
 
 
-@dataclass(frozen=True)
-class Proposer:
+class Proposer(NamedTuple):
     """Writes the candidates of one passage."""
 
     passage: Passage

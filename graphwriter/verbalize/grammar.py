@@ -126,7 +126,7 @@ class Draft(Phrasing):
                 return f"{lead} {syntax.join_clauses(verbs.without_shared_verb(phrases[1:]))}"
             joined = verbs.without_shared_verb(phrases)
             clauses = [f"{lead} {syntax.join_clauses(joined, is_heavy=len(joined) < len(phrases) or None)}"]
-            if len(phrases) > 1 or (subject.is_row and len(facts) > 1):
+            if not facts or len(phrases) > 1 or (subject.is_row and len(facts) > 1):
                 return clauses[0]
             if self._ends_in_type() and self._joins(facts, "noun", clauses):
                 return f"{clauses[0]} {self._noun_clause(facts[0], syntax.WHOSE)}"
@@ -140,11 +140,13 @@ class Draft(Phrasing):
 
     def _takes_who(self, fact: Fact) -> bool:
         """Whether it opens a person's text with types that the rest can follow: "is an actor who was born in"."""
+        if not (fact.is_opening and fact.subject.is_person) or fact.subject.pronoun:
+            return False
         is_bare = not (self._templates[fact].after or any(names.has_preposition(each.text) for each in fact.values))
         is_bare &= all(each.wording.topic != "identity" for each in self._planned or () if each is not fact)
         is_planned = any(each.wording.topic not in ("identity", "birth") for each in self._planned or ())
         is_planned |= self._planned is not None and len(fact.values) > MOST_CLAUSES
-        return fact.is_opening and fact.subject.is_person and not fact.subject.pronoun and is_bare and is_planned
+        return is_bare and is_planned
 
     def _listing_noun(self, fact: Fact) -> Template | None:
         """The noun by which a person's list can open a sentence of its own: "Among Roe's influences are"."""
@@ -170,8 +172,8 @@ class Draft(Phrasing):
     def _ends_in_type(self) -> bool:
         """Whether the sentence so far is "A is a kingdom", so that "whose" can only be A's."""
         fact, *others = self._stated
-        is_bare = not any(names.has_preposition(value.text) for value in fact.values)
-        return fact.is_opening and is_bare and not (others or fact.subject.is_person or self._templates[fact].after)
+        is_type = fact.is_opening and not (others or fact.subject.is_person or self._templates[fact].after)
+        return is_type and not any(names.has_preposition(value.text) for value in fact.values)
 
     def _verb_phrases(self, facts: list[Fact], is_repeat: bool) -> list[str]:
         """`is_repeat` tells that the sentence opens as the one before did."""

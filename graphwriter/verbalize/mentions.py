@@ -204,7 +204,7 @@ def _with_determiners(fact: Fact, template: Template, items: list[str]) -> list[
 def _as_kind(mention: str, entity: Entity, *, in_general: bool = False) -> str:
     """A common noun with its article, or in the plural where the graph relates kinds of thing."""
     is_plain = mention == entity.name and not entity.is_exact and entity.classes.isdisjoint(("work", "country"))
-    if not is_plain or not names.is_common_noun(mention) or (not mention.islower() and "place" in entity.classes):
+    if not is_plain or (not mention.islower() and "place" in entity.classes) or not names.is_common_noun(mention):
         return mention
     if "kind" in entity.classes and not in_general and nouns.is_never_mass(mention):
         # As the name of a class, "adult" is a noun.

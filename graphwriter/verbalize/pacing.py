@@ -19,6 +19,8 @@ _WORK, _PRIVATE = _THEMES.index("education") + 1, _THEMES.index("life") + 1
 _FRONTED_PAIRS = (("birth", "education"), ("life", "life"))
 # In words.
 _STUB, _FULL_SENTENCE = 6, 22
+# Each later sentence of a passage, and each of its other candidates, weighs the same clauses again.
+_remembered = lru_cache(maxsize=1 << 9)
 
 
 class Clause(NamedTuple):
@@ -29,6 +31,7 @@ class Clause(NamedTuple):
     can_be_fronted: bool
 
 
+@_remembered
 def _words(clause: Clause) -> float:
     """About how many it has."""
     own = f"{clause.template.before} {clause.template.after} {clause.fact.note}".split()
@@ -103,12 +106,26 @@ def _cost(clauses: Sequence[Clause], fronted: int, has_pronoun: bool) -> float:
     return cost + 0.3 * (len(main) == MOST_CLAUSES)
 
 
-# Each later sentence of a passage, and each of its other candidates, weighs the same runs of clauses again.
-@lru_cache(maxsize=1 << 9)
+@_remembered
 def _weighed(clauses: tuple[Clause, ...], has_pronoun: bool) -> tuple[float, bool]:
     """The cost of these clauses as one sentence, and whether it opens with a person's name."""
     fronted = fronted_count(clauses)
     return _cost(clauses, fronted, has_pronoun), clauses[0].fact.subject.is_person and not (has_pronoun or fronted)
+
+
+@_remembered
+def _divided(clauses: tuple[Clause, ...], has_pronoun: bool) -> tuple[tuple[float, int], ...]:
+    """The least cost of these clauses as sentences, with minus the length of the first, so that ties go to the longer.
+
+    There is one such pair for each way that the sentence before may open: without its subject's name, and with it.
+    """
+    after_other, after_name = [], []
+    for end in range(1, min(MOST_CLAUSES + 1, len(clauses)) + 1):
+        cost, opens_with_name = _weighed(clauses[:end], has_pronoun)
+        cost += _divided(clauses[end:], has_pronoun)[opens_with_name][0] if end < len(clauses) else 0
+        after_other.append((cost, -end))
+        after_name.append((cost + opens_with_name, -end))
+    return min(after_other), min(after_name)
 
 
 def first_sentence(clauses: tuple[Clause, ...], *, has_pronoun: bool, is_repeat: bool) -> Sequence[Clause]:
@@ -116,14 +133,4 @@ def first_sentence(clauses: tuple[Clause, ...], *, has_pronoun: bool, is_repeat:
 
     `is_repeat` tells that the sentence before opened with the subject's name.
     """
-    # From each clause on: the least cost and the end of its sentence, after one that opens otherwise and after a name.
-    best = {len(clauses): ((0.0, 0), (0.0, 0))}
-    for start in reversed(range(len(clauses))):
-        after_other, after_name = [], []
-        for end in range(start + 1, min(start + MOST_CLAUSES + 1, len(clauses)) + 1):
-            cost, opens_with_name = _weighed(clauses[start:end], has_pronoun)
-            cost += best[end][opens_with_name][0]
-            after_other.append((cost, -end))
-            after_name.append((cost + opens_with_name, -end))
-        best[start] = min(after_other), min(after_name)
-    return clauses[: -best[0][is_repeat][1]]
+    return clauses[: -_divided(clauses, has_pronoun)[is_repeat][1]]

@@ -1,7 +1,8 @@
 """Put facts in order, and cut them into passages and paragraphs."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Container
+from dataclasses import replace
+from typing import NamedTuple
 
 from graphwriter.english import names, nouns, syntax, verbs
 from graphwriter.verbalize.description import Sentence
@@ -13,8 +14,7 @@ _LARGEST_PASSAGE, _LARGEST_OF_ONE_SUBJECT, _LARGEST_OF_A_PERSON = 8, 11, 16
 _SHORTEST_PARAGRAPH, _LONGEST_UNBROKEN_TEXT = 3, 6
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(NamedTuple):
     """A few sentences' worth of facts, whose candidates are written and scored apart from any other's.
 
     Attributes:
@@ -29,10 +29,13 @@ class Passage:
 
 
 def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
-    owners = Counter(value for value, _ in {(value, fact.subject) for fact in facts for value in fact.named})
     by_subject: dict[Entity, list[Fact]] = {}
+    owners: dict[Entity, set[Entity]] = {}
     for fact in facts:
         by_subject.setdefault(fact.subject, []).append(fact)
+        for value in fact.named:
+            owners.setdefault(value, set()).add(fact.subject)
+    shared = frozenset(value for value, own in owners.items() if len(own) > 1)
     for subject, own in by_subject.items():
         if len(own) > 1:
             by_subject[subject] = _with_roles(_with_shared_values(_in_order(own)))
@@ -45,12 +48,9 @@ def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
         is_small = sum(len(by_subject[subject]) for subject in tree) <= _LARGEST_PASSAGE
         for group in [{subject: by_subject[subject] for subject in tree}] if is_small else _cut(tree, by_subject):
             named = {each for own in group.values() for fact in own for each in fact.subjects + fact.named}
-            shared = frozenset(each for each in named if owners[each] > 1)
-            earlier = (
-                named.union(each.namesakes[rank] for each in named if each.namesakes for rank in (0, 1)) & introduced
-            )
-            earlier |= {relative for each in named for relative in each.relatives} & introduced
-            passages.append(Passage(group, frozenset(earlier), shared))
+            # How an entity is named also depends on whether its namesakes and relatives have been.
+            bearing = named.union(*[(*each.namesakes[:2], *each.relatives) for each in named])
+            passages.append(Passage(group, frozenset(bearing & introduced), shared & named))
             introduced |= named
     return passages
 
@@ -193,12 +193,12 @@ def _merge_peers(by_subject: dict[Entity, list[Fact]], longest: int) -> None:
             open_facts[key] = fact
 
 
-def _trees(by_subject: dict[Entity, list[Fact]], owners: Counter[Entity]) -> list[list[Entity]]:
+def _trees(by_subject: dict[Entity, list[Fact]], values: Container[Entity]) -> list[list[Entity]]:
     """Subjects depth first, so that each follows the one that introduced it."""
     roots = list(by_subject)
     # A small graph reads best from its source. A large one opens with the subject that it was given first.
     if sum(map(len, by_subject.values())) <= _LARGEST_PASSAGE:
-        roots.sort(key=lambda subject: (owners[subject] > 0, -len(by_subject[subject])))
+        roots.sort(key=lambda subject: (subject in values, -len(by_subject[subject])))
     trees, seen = [], set()
     for root in roots:
         tree, stack = [], [root]

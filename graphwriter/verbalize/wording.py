@@ -150,8 +150,10 @@ class Wording:
     def templates(self, value: Value, *, several: bool) -> tuple[Template, ...]:
         if self.value == "flag" and not self.equals and not TRUTH_VALUES[value.text.lower()]:
             return tuple(each._replace(before=verbs.negated(each.before)) for each in self.say)
-        if not several:
-            return self.say
+        return self._for_lists if several else self.say
+
+    @cached_property
+    def _for_lists(self) -> tuple[Template, ...]:
         return self.many or tuple(each for each in self.say if each.takes_list) or self.say
 
 
