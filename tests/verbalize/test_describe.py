@@ -1,5 +1,7 @@
 import random
 import re
+import sys
+from functools import cache
 
 import pytest
 
@@ -177,3 +179,22 @@ def test_the_guarantees_hold_on_random_graphs(request, model, seed):
         given = "".join(part for triple in triples for part in triple)
         assert set(re.findall("[0-9]", description.text)) <= set(given)
         assert all(word in given for word in re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", description.text))
+
+
+def test_a_text_does_not_depend_on_the_graphs_written_before_it(bundled):
+    rng = random.Random(0)
+    names = ["Ann Roe", "Tom Roe", "Halvik, Vardonia", "Vardonia", "Kingdom of Orn", "enzyme", "cell_or_tissue", "1904"]
+    predicates = ["spouse", "country", "birthPlace", "instance of", "interacts_with", "director", "deathDate", "team"]
+    graphs = [
+        [(rng.choice(names[:3]), rng.choice(predicates), rng.choice(names)) for _ in range(rng.randint(1, 9))]
+        for _ in range(60)
+    ]
+    modules = [module for name, module in sys.modules.items() if name.startswith("graphwriter.")]
+    caches = {each for module in modules for each in vars(module).values() if isinstance(each, type(cache(len)))}
+    # Those without a bound hold the tables, which depend on no graph.
+    caches = [each for each in caches if each.cache_info().maxsize]
+    assert caches
+    for graph, text in zip(graphs, bundled.generate_many(graphs, beam_size=1), strict=True):
+        for each in caches:
+            each.cache_clear()
+        assert bundled.generate(graph, beam_size=1) == text
