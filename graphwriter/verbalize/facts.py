@@ -132,6 +132,8 @@ def _suited(options: list[tuple[Triple, Value, list[Wording]]], entities: dict[s
         object_ = entities[triple.object].classes if entities else frozenset()
         if triple.subject.startswith("["):
             subject |= {"table"}
+        if entities and entities[triple.subject].is_kind:
+            subject |= {"term"}
         for wording in wordings:
             if wording.suits(subject, object_):
                 readings.append(Reading(triple, value, wording))

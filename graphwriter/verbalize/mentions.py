@@ -131,6 +131,8 @@ class Mentions:
             return text
         if (wording.quoted and names.runs_into_sentence(text)) or (names.is_prose(text) and not entity.namesakes):
             return syntax.quoted(text)
+        if wording.source == "last resort" and entity.is_kind:
+            return names.without_underscores(text, is_concept=True)
         if wording.topic in ("name", "record"):
             # It is quoted as a string, and is no mention of whatever bears it.
             return text if wording.topic == "record" and text.count("_") == 1 else names.without_underscores(text)

@@ -162,8 +162,8 @@ _CHOICES: dict[str, Collection[str]] = {
     "time": ("current", "permanent", "ever"),
     "topic": TOPICS,
     "states": ("person", "male", "female", "name", "given name", "family name"),
-    "object": (*CLASSES, "term"),
-    **dict.fromkeys(("subject", "if_subject", "if_object", "hint"), CLASSES),
+    **dict.fromkeys(("object", "if_subject"), (*CLASSES, "term")),
+    **dict.fromkeys(("subject", "if_object", "hint"), CLASSES),
 }
 _LISTS = ("for", "say", "many", "equals", "opening", "ending", "if_subject", "if_object", "roles", "follows")
 _TYPES: dict[str, Any] = {
