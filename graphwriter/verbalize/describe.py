@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
+from graphwriter.data.collector import collector_paused
 from graphwriter.data.example import Example
 from graphwriter.english import syntax
 from graphwriter.verbalize.candidates import Proposer
@@ -24,6 +25,7 @@ _LONGEST_LIST = 40
 _CLAUSE_TOKENS = 8
 
 
+@collector_paused()
 def describe(
     get_model: ModelGetter,
     examples: Sequence[Example],

@@ -28,7 +28,9 @@ class Draft(Phrasing):
         # Whether the latest sentence opened with something other than its subject.
         self._was_inverted = False
         for subject, facts in self._pending.items():
-            self._arrange(subject, facts)
+            self._choose_templates(facts)
+            if len(facts) > 1:
+                self._arrange(subject, facts)
 
     def sentences(self) -> list[Sentence]:
         written = []
@@ -45,8 +47,8 @@ class Draft(Phrasing):
                 written.append(Sentence(syntax.as_sentence(clause, keeps_case=keeps_case), triples, is_literal))
         return written
 
-    def _arrange(self, subject: Entity, facts: list[Fact]) -> None:
-        """Choose the order and the templates of one subject's facts."""
+    def _choose_templates(self, facts: list[Fact]) -> None:
+        """For one subject's facts."""
         used: set[tuple[str, ...]] = set()
         is_alone = len(self._templates) + sum(map(len, self._pending.values())) == 1
         for fact in facts:
@@ -54,7 +56,7 @@ class Draft(Phrasing):
             if not is_alone and fact.wording.source == "table":
                 # The table has a noun after a verb only for a sentence of its own.
                 options = [each for each in options if options[0].kind != "verb" or each.kind == "verb"]
-            if not is_alone:
+            if not is_alone and len(options) > 1:
                 # A verb joins most easily, and a whole clause not at all.
                 is_varied = self._is_long or fact.wording.source == "table"
                 is_joined = len(facts) > 1 and fact.wording.source == "learned"
@@ -67,6 +69,9 @@ class Draft(Phrasing):
                 )
             self._templates[fact] = options[self._choose(("wording", fact), len(options), WORDING)]
             used.add(self._templates[fact].opening)
+
+    def _arrange(self, subject: Entity, facts: list[Fact]) -> None:
+        """Choose the order of one subject's facts."""
         gender = next((fact for fact in facts if fact.wording.states == subject.gender and subject.gender), None)
         if gender and subject.is_person and len({fact.wording.order for fact in facts if fact is not gender}) > 1:
             facts.remove(gender)
@@ -121,7 +126,7 @@ class Draft(Phrasing):
                 return f"{lead} {syntax.join_clauses(verbs.without_shared_verb(phrases[1:]))}"
             joined = verbs.without_shared_verb(phrases)
             clauses = [f"{lead} {syntax.join_clauses(joined, is_heavy=len(joined) < len(phrases) or None)}"]
-            if len(phrases) > 1 or (subject.is_row and len(facts) > 1):
+            if not facts or len(phrases) > 1 or (subject.is_row and len(facts) > 1):
                 return clauses[0]
             if self._ends_in_type() and self._joins(facts, "noun", clauses):
                 return f"{clauses[0]} {self._noun_clause(facts[0], syntax.WHOSE)}"
@@ -135,11 +140,13 @@ class Draft(Phrasing):
 
     def _takes_who(self, fact: Fact) -> bool:
         """Whether it opens a person's text with types that the rest can follow: "is an actor who was born in"."""
+        if not (fact.is_opening and fact.subject.is_person) or fact.subject.pronoun:
+            return False
         is_bare = not (self._templates[fact].after or any(names.has_preposition(each.text) for each in fact.values))
         is_bare &= all(each.wording.topic != "identity" for each in self._planned or () if each is not fact)
         is_planned = any(each.wording.topic not in ("identity", "birth") for each in self._planned or ())
         is_planned |= self._planned is not None and len(fact.values) > MOST_CLAUSES
-        return fact.is_opening and fact.subject.is_person and not fact.subject.pronoun and is_bare and is_planned
+        return is_bare and is_planned
 
     def _listing_noun(self, fact: Fact) -> Template | None:
         """The noun by which a person's list can open a sentence of its own: "Among Roe's influences are"."""
@@ -165,8 +172,8 @@ class Draft(Phrasing):
     def _ends_in_type(self) -> bool:
         """Whether the sentence so far is "A is a kingdom", so that "whose" can only be A's."""
         fact, *others = self._stated
-        is_bare = not any(names.has_preposition(value.text) for value in fact.values)
-        return fact.is_opening and is_bare and not (others or fact.subject.is_person or self._templates[fact].after)
+        is_type = fact.is_opening and not (others or fact.subject.is_person or self._templates[fact].after)
+        return is_type and not any(names.has_preposition(value.text) for value in fact.values)
 
     def _verb_phrases(self, facts: list[Fact], is_repeat: bool) -> list[str]:
         """`is_repeat` tells that the sentence opens as the one before did."""
@@ -226,7 +233,7 @@ class Draft(Phrasing):
                 may_front = not subject.pronoun if clauses else may_front
                 clauses.append(Clause(fact, self._templates[fact], may_front and self._fronted(fact) is not None))
                 guests.update(guest for guest, _ in self._guests(fact, self._templates[fact]))
-        first = first_sentence(clauses, has_pronoun=subject.pronoun is not None, is_repeat=is_repeat)
+        first = first_sentence(tuple(clauses), has_pronoun=subject.pronoun is not None, is_repeat=is_repeat)
         self._planned = [each.fact for each in first]
         count = fronted_count(first)
         return self._planned[:count] if facts[: count + 1] == self._planned[: count + 1] else []

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ _WORK, _PRIVATE = _THEMES.index("education") + 1, _THEMES.index("life") + 1
 _FRONTED_PAIRS = (("birth", "education"), ("life", "life"))
 # In words.
 _STUB, _FULL_SENTENCE = 6, 22
+# Each later sentence of a passage, and each of its other candidates, weighs the same clauses again.
+_remembered = lru_cache(maxsize=1 << 9)
 
 
 class Clause(NamedTuple):
@@ -28,6 +31,7 @@ class Clause(NamedTuple):
     can_be_fronted: bool
 
 
+@_remembered
 def _words(clause: Clause) -> float:
     """About how many it has."""
     own = f"{clause.template.before} {clause.template.after} {clause.fact.note}".split()
@@ -58,9 +62,8 @@ def fronted_count(clauses: Sequence[Clause]) -> int:
     return 0
 
 
-def _cost(clauses: Sequence[Clause], words: Sequence[float], has_pronoun: bool) -> float:
-    """How badly these clauses, of so many words each, read as one sentence."""
-    fronted = fronted_count(clauses)
+def _cost(clauses: Sequence[Clause], fronted: int, has_pronoun: bool) -> float:
+    """How badly these clauses read as one sentence, with so many of them before its subject."""
     main = clauses[fronted:]
     kinds, facts = [each.template.kind for each in main], [each.fact for each in main]
     # What ends a life or a thing, and a record, keep to themselves.
@@ -82,7 +85,7 @@ def _cost(clauses: Sequence[Clause], words: Sequence[float], has_pronoun: bool) 
         or is_apart
     ):
         return float("inf")
-    lists = sum(len(fact.values) > 1 for fact in facts)
+    lists, words = sum(len(fact.values) > 1 for fact in facts), list(map(_words, clauses))
     # A name, unlike a pronoun, grows tiresome as each sentence's first word.
     cost = 1.0 if has_pronoun else 1.5 if fronted else 1.8
     cost += 0.6 * (sum(words[fronted:]) < _STUB) + 0.12 * max(0, sum(words) - _FULL_SENTENCE)
@@ -103,20 +106,31 @@ def _cost(clauses: Sequence[Clause], words: Sequence[float], has_pronoun: bool) 
     return cost + 0.3 * (len(main) == MOST_CLAUSES)
 
 
-def first_sentence(clauses: Sequence[Clause], *, has_pronoun: bool, is_repeat: bool) -> Sequence[Clause]:
+@_remembered
+def _weighed(clauses: tuple[Clause, ...], has_pronoun: bool) -> tuple[float, bool]:
+    """The cost of these clauses as one sentence, and whether it opens with a person's name."""
+    fronted = fronted_count(clauses)
+    return _cost(clauses, fronted, has_pronoun), clauses[0].fact.subject.is_person and not (has_pronoun or fronted)
+
+
+@_remembered
+def _divided(clauses: tuple[Clause, ...], has_pronoun: bool) -> tuple[tuple[float, int], ...]:
+    """The least cost of these clauses as sentences, with minus the length of the first, so that ties go to the longer.
+
+    There is one such pair for each way that the sentence before may open: without its subject's name, and with it.
+    """
+    after_other, after_name = [], []
+    for end in range(1, min(MOST_CLAUSES + 1, len(clauses)) + 1):
+        cost, opens_with_name = _weighed(clauses[:end], has_pronoun)
+        cost += _divided(clauses[end:], has_pronoun)[opens_with_name][0] if end < len(clauses) else 0
+        after_other.append((cost, -end))
+        after_name.append((cost + opens_with_name, -end))
+    return min(after_other), min(after_name)
+
+
+def first_sentence(clauses: tuple[Clause, ...], *, has_pronoun: bool, is_repeat: bool) -> Sequence[Clause]:
     """The first sentence, where all of these clauses are divided in the way that reads best.
 
     `is_repeat` tells that the sentence before opened with the subject's name.
     """
-    best = {(len(clauses), follows_name): (0.0, 0) for follows_name in (False, True)}
-    words, is_named = list(map(_words, clauses)), clauses[0].fact.subject.is_person and not has_pronoun
-    for start in reversed(range(len(clauses))):
-        options = []
-        for end in range(start + 1, min(start + MOST_CLAUSES + 1, len(clauses)) + 1):
-            own = clauses[start:end]
-            opens_with_name = is_named and not fronted_count(own)
-            cost = _cost(own, words[start:end], has_pronoun) + best[end, opens_with_name][0]
-            options.append((cost, opens_with_name, -end))
-        for follows_name in (False, True):
-            best[start, follows_name] = min((cost + (follows_name and named), end) for cost, named, end in options)
-    return clauses[: -best[0, is_repeat][1]]
+    return clauses[: -_divided(clauses, has_pronoun)[is_repeat][1]]
