@@ -6,10 +6,15 @@ import runpy
 import shlex
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from graphwriter.cli import main
+from graphwriter.data.readers import formats
+from graphwriter.decoders.base import DECODERS
+from graphwriter.encoders.base import ENCODERS
+from graphwriter.objectives.base import OBJECTIVES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -19,6 +24,13 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def scratch_checkout(tmp_path, monkeypatch):
     (tmp_path / "datasets").symlink_to(ROOT / "datasets")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def restored_registries():
+    """The manual registers parts of its own, which other tests must not see."""
+    with patch.dict(formats), patch.dict(ENCODERS), patch.dict(DECODERS), patch.dict(OBJECTIVES):
+        yield
 
 
 @pytest.mark.parametrize("script", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.name)
