@@ -1,13 +1,13 @@
 """A graph as it is gathered from rows, and the names of its nodes."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
 from graphwriter.data.example import Example, Triple
 from graphwriter.data.readers.base import ReadOptions
+from graphwriter.data.readers.namesakes import Namesakes
 from graphwriter.data.typed import Period, TypedValue
 from graphwriter.data.validation import make_example
 from graphwriter.data.values import ValueKind, value_kind
@@ -66,11 +66,9 @@ class Names:
 
     def __init__(self, nodes: Mapping[str, Node], subjects: Collection[str], options: ReadOptions) -> None:
         self.keys: dict[str, str] = {}
-        self.namesakes: dict[str, str] = {}
         self._nodes, self._options = nodes, options
-        self._values: dict[str, str] = {}
-        self._bearers: Counter[str] = Counter()
-        self._taken = {*(node.name for node in nodes.values()), *options.labels.values()}
+        self._namesakes = Namesakes(reserved={*(node.name for node in nodes.values()), *options.labels.values()})
+        self.namesakes = self._namesakes.names
         self._shapes = {_shape(identifier) for identifier, node in nodes.items() if node.name != identifier}
         self._label_shapes = {
             _digits_blurred(identifier) for identifier in options.labels if NODE_ID.fullmatch(identifier)
@@ -80,23 +78,14 @@ class Names:
                 # Two nodes that only hold the number 5 are no namesakes.
                 is_leaf = not node.properties and identifier not in subjects
                 is_value = is_leaf and value_kind(name) not in (ValueKind.NAME, ValueKind.TERM)
-                self.keys[identifier] = name if is_value else self._new_key(name)
-
-    def _new_key(self, name: str) -> str:
-        self._bearers[name] += 1
-        if self._bearers[name] == 1:
-            return name
-        while (key := f"{name} ({self._bearers[name]})") in self._taken:
-            self._bearers[name] += 1
-        self.namesakes |= {name: name, key: name}
-        return key
+                self.keys[identifier] = name if is_value else self._namesakes.key(name, identifier)
 
     def end(self, text: str) -> str | None:
         """The key of an edge's end, which may be a plain value. None for an id that has no name."""
         if text in self.keys or text in self._nodes:
             return self.keys.get(text)
         if text in self._options.labels:
-            return self.keys.setdefault(text, self._new_key(self._options.labels[text]))
+            return self.keys.setdefault(text, self._namesakes.key(self._options.labels[text], text))
         is_id = self._nodes and (_shape(text) in self._shapes or (NODE_ID.fullmatch(text) and not text.isdigit()))
         return None if is_id and not self._options.keep_all else self.label(text)
 
@@ -123,9 +112,8 @@ class Names:
 
     def _value(self, text: str) -> str:
         """A value that is spelt like several nodes may mean any of them, so it gets a key of its own."""
-        if text in self.namesakes and text not in self._values:
-            self._values[text] = self._new_key(text)
-        return self._values.get(text, text)
+        # No id holds a NUL, so this is no node's.
+        return self._namesakes.key(text, f"\0{text}") if text in self.namesakes else text
 
 
 def _digits_blurred(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Container, Hashable
 
+from graphwriter.data.readers.namesakes import Namesakes
 from graphwriter.data.readers.rdf.names import Names
 from graphwriter.data.readers.rdf.terms import TYPE, Statement, Term, is_blank, matches, parts, phrase
 
@@ -10,37 +11,22 @@ _LONGEST_OWNER = 80  # Names would otherwise grow with each level of nesting.
 
 
 class Keys(dict[str, str]):
-    """Nodes have one key only if they have one name and one identity. A node without a name has the empty key.
+    """The key of each node, as `Namesakes` gives it. A node without a name has the empty key.
 
     Attributes:
         spoken: The name of each key that stands for a namesake.
     """
 
     def __init__(self, names: Names, identity: Callable[[str], Hashable]) -> None:
-        self.spoken: dict[str, str] = {}
         self._names = names
-        self._identity = identity
-        self._holders: dict[str, str] = {}
-        self._namesakes: dict[str, dict[Hashable, str]] = {}
+        self._namesakes = Namesakes(identity)
+        self.spoken = self._namesakes.names
 
     def __missing__(self, node: str) -> str:
         return self._add(node, self._names.node(node))
 
     def _add(self, node: str, name: str) -> str:
-        key = name
-        if name and (first := self._holders.setdefault(name, node)) != node:
-            if name not in self._namesakes:
-                self._namesakes[name] = {self._identity(first): name}
-            keys, identity = self._namesakes[name], self._identity(node)
-            if identity not in keys:
-                number = len(keys) + 1
-                while self._holders.setdefault(key := f"{name} ({number})", node) != node:
-                    number += 1
-                keys[identity] = key
-                self.spoken[key] = name
-                self.spoken.setdefault(name, name)
-            key = keys[identity]
-        self[node] = key
+        self[node] = key = name and self._namesakes.key(name, node)
         return key
 
     def name_unnamed(self, statements: list[Statement], unnamed: Container[str]) -> set[Statement]:
