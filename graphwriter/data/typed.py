@@ -1,5 +1,6 @@
 """What a source says of a value or a fact beyond its string. An `Example` holds these beside its triples."""
 
+import datetime
 from dataclasses import dataclass
 from typing import Literal
 
@@ -20,6 +21,15 @@ class Date:
     day: int = 0
     precision: Precision = "day"
     calendar: str = ""
+
+
+def calendar_date(year: int, month: int = 0, day: int = 0) -> Date | None:
+    """A day, or a month or a year where the later parts are 0. None if the Gregorian calendar has no such date."""
+    try:
+        datetime.date(abs(year), month or 1, day or 1)
+    except ValueError:
+        return None
+    return Date(year, month, day, "day" if month and day else "month" if month else "year")
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,11 @@
 import datetime
 import numbers
 import re
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from graphwriter.data.readers.table import Column
-from graphwriter.data.typed import Date, Flag, Quantity, TypedValue, Verbatim
+from graphwriter.data.typed import Date, Flag, Quantity, TypedValue, Verbatim, calendar_date
 from graphwriter.data.values import NUMBER
 from graphwriter.english import dates, frames
 from graphwriter.english.wordlists import BITS, NULL_MARKERS, TRUTH_VALUES
@@ -72,19 +71,12 @@ def read_time(text: str) -> Date | None:
     if exact := dates.parse_date(text):
         return Date(exact.year, exact.month, exact.day)
     if match := _YEAR_FIRST.fullmatch(text):
-        return _date(*(int(part or 0) for part in match.groups()))
+        return calendar_date(*(int(part or 0) for part in match.groups()))
     if match := _YEAR_LAST.fullmatch(text):
         first, second, year = (int(part or 0) for part in match.groups())
-        readings = {_date(year, second, first), _date(year, first, second) if first else None} - {None}
+        readings = {calendar_date(year, second, first), calendar_date(year, first, second) if first else None} - {None}
         return Date(year, precision="year") if len(readings) > 1 else next(iter(readings), None)
     if first_day := dates.parse_date(f"1 {text}"):
         return Date(first_day.year, first_day.month, precision="month")
     era = re.fullmatch(r"(\d{1,4}) ?BCE?", text)
     return Date(-int(era[1]), precision="year") if era else None
-
-
-def _date(year: int, month: int, day: int) -> Date | None:
-    with suppress(ValueError):
-        datetime.date(abs(year), month or 1, day or 1)
-        return Date(year, month, day, "day" if month and day else "month" if month else "year")
-    return None

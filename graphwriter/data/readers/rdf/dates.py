@@ -1,11 +1,10 @@
 """Dates from XML Schema's and Wikidata's forms, and as the strings of triples."""
 
-import datetime
 import re
 from dataclasses import astuple
 
 from graphwriter.data.readers.rdf.terms import XSD, Literal, phrase
-from graphwriter.data.typed import Date, Precision
+from graphwriter.data.typed import Date, Precision, calendar_date
 from graphwriter.english.times import spell_time
 
 # How many of year, month and day each datatype has.
@@ -22,13 +21,8 @@ def date_of(literal: Literal) -> Date | None:
     match = _DATE.fullmatch(literal.value.strip())
     if not match:
         return None
-    count = min(DATE_PARTS.get(literal.datatype, 3), 3 if match[3] else 2 if match[2] else 1)
-    year, month, day = int(match[1]), int(match[2]) if count > 1 else 0, int(match[3]) if count > 2 else 0
-    try:
-        datetime.date(year, month if count > 1 else 1, day if count > 2 else 1)
-    except ValueError:
-        return None
-    return Date(year, month, day, _PRECISIONS[8 + count])
+    parts = [int(part) for part in match.groups()[: DATE_PARTS.get(literal.datatype, 3)] if part]
+    return calendar_date(*parts) if all(parts) else None
 
 
 def time_of_day(literal: Literal) -> str:
