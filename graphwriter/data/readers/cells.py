@@ -9,7 +9,8 @@ from typing import Any
 from graphwriter.data.readers.table import Column
 from graphwriter.data.typed import Date, Flag, Quantity, TypedValue, Verbatim, calendar_date
 from graphwriter.data.values import NUMBER
-from graphwriter.english import dates, frames
+from graphwriter.english import frames
+from graphwriter.english.reading import date_parts
 from graphwriter.english.wordlists import BITS, NULL_MARKERS, TRUTH_VALUES
 
 FLAGS = TRUTH_VALUES | BITS
@@ -68,15 +69,12 @@ def _counts(predicate: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def read_time(text: str) -> Date | None:
     """A day, month or year. Only the year of 01/02/2024 is certain, so that is what it gives."""
-    if exact := dates.parse_date(text):
-        return Date(exact.year, exact.month, exact.day)
+    if parts := date_parts(text):
+        return calendar_date(*parts)
     if match := _YEAR_FIRST.fullmatch(text):
         return calendar_date(*(int(part or 0) for part in match.groups()))
     if match := _YEAR_LAST.fullmatch(text):
         first, second, year = (int(part or 0) for part in match.groups())
         readings = {calendar_date(year, second, first), calendar_date(year, first, second) if first else None} - {None}
         return Date(year, precision="year") if len(readings) > 1 else next(iter(readings), None)
-    if first_day := dates.parse_date(f"1 {text}"):
-        return Date(first_day.year, first_day.month, precision="month")
-    era = re.fullmatch(r"(\d{1,4}) ?BCE?", text)
-    return Date(-int(era[1]), precision="year") if era else None
+    return None

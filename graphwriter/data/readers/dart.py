@@ -8,6 +8,7 @@ from graphwriter.data.readers.base import InputFile, file_format
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, has_key, json_records, required
 from graphwriter.data.readers.webnlg import printed_name
 from graphwriter.data.validation import as_list, as_triple, is_triple, make_example
+from graphwriter.english.reading import UNTITLED_TABLE
 
 _TABLE = "[TABLECONTEXT]"
 _TITLE = "[TITLE]"
@@ -37,6 +38,6 @@ def _webnlg_name(name: str) -> str:
 def _name_the_table(triples: list[Triple]) -> tuple[list[Triple], list[str]]:
     """Put the table's title wherever its stand-in is. The title stays an entity even with no other fact."""
     titles = [triple for triple in triples if (triple.subject, triple.predicate) == (_TABLE, _TITLE)][:1]
-    names = {_TABLE: titles[0].object if titles else "the table", _TITLE: "title"}
+    names = {_TABLE: titles[0].object if titles else UNTITLED_TABLE, _TITLE: "title"}
     named = [Triple(*(names.get(part, part) for part in triple)) for triple in triples if triple not in titles]
     return named, [triple.object for triple in titles]

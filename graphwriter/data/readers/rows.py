@@ -23,11 +23,10 @@ from graphwriter.data.readers.table import WORDS, Table, plain, records_table
 from graphwriter.data.typed import Date, Period, Quantity
 from graphwriter.data.validation import as_text, as_triple
 from graphwriter.data.values import NUMBER
+from graphwriter.english.reading import LINK
 from graphwriter.english.wordlists import NULL_MARKERS
 from graphwriter.errors import DataError
 
-# True of any edge, whatever it means.
-_LINK = "is linked to"
 _NUMBERED_TEXT = re.compile(rf"(?:{'|'.join(NAMES['text'])})\d+")
 # What a column of flags makes of its row, and on which value.
 _FLAG_EFFECTS = {
@@ -207,7 +206,7 @@ class TripleRows:
             graph.title = title
         if (texts or title) and not any(map(row.get, Triple._fields)):
             return None
-        predicate = row.get("predicate") or (_LINK if self._may_be_bare else "")
+        predicate = row.get("predicate") or (LINK if self._may_be_bare else "")
         if "predicate" in self._names:
             predicate = as_text(cells[self._names["predicate"]], "predicate", origin) or predicate
         triple = as_triple(Triple(row["subject"], predicate, row["object"]), origin)

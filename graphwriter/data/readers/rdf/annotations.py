@@ -4,8 +4,9 @@ import dataclasses
 
 from graphwriter.data.readers.rdf.dates import date_of
 from graphwriter.data.readers.rdf.graph import Graph, Reason
-from graphwriter.data.readers.rdf.terms import RDF, TYPE, Literal, Quoted, local_name, matches, words
+from graphwriter.data.readers.rdf.terms import RDF, TYPE, Literal, Quoted, local_name, words
 from graphwriter.data.typed import Period
+from graphwriter.english.reading import matches
 
 _REIFIES = RDF + "reifies"
 _PARTS = (RDF + "subject", RDF + "predicate", RDF + "object")

@@ -6,6 +6,7 @@ from graphwriter.data.readers.rdf import terms
 from graphwriter.data.readers.rdf.graph import Graph
 from graphwriter.data.readers.rdf.terms import OWL, RDF, RDFS, SCHEMA, TYPE, Literal, Statement, Term, local_name
 from graphwriter.data.readers.rdf.wikidata import DIRECT, ENTITY, PROPERTY, WIKIBASE
+from graphwriter.english.reading import matches
 from graphwriter.english.wordlists import tagged
 
 # A node that uses one of these vocabularies describes a dump, a service, a link between data sets or a rule.
@@ -87,7 +88,7 @@ def _is_bookkeeping(predicate: str) -> bool:
     if predicate.startswith(PROPERTY):
         return not predicate.startswith(DIRECT) or predicate.removeprefix(DIRECT) in tagged("rdf")["wikimedia"]
     name = terms.words(local_name(terms.parts(predicate)[0]))
-    return predicate.startswith(_PREDICATES) or terms.matches("page", name)
+    return predicate.startswith(_PREDICATES) or matches("page", name)
 
 
 def _says_nothing(subject: str, predicate: str, value: Term) -> bool:

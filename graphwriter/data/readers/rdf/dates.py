@@ -3,9 +3,9 @@
 import re
 from dataclasses import astuple
 
-from graphwriter.data.readers.rdf.terms import XSD, Literal, phrase
+from graphwriter.data.readers.rdf.terms import XSD, Literal
 from graphwriter.data.typed import Date, Precision, calendar_date
-from graphwriter.english.times import spell_time
+from graphwriter.english.reading import bare_time, phrase
 
 # How many of year, month and day each datatype has.
 DATE_PARTS = {XSD + "gYear": 1, XSD + "gYearMonth": 2, XSD + "date": 3, XSD + "dateTime": 3, XSD + "dateTimeStamp": 3}
@@ -78,6 +78,6 @@ def julian_from_gregorian(year: int, month: int, day: int) -> tuple[int, int, in
 def date_text(date: Date, is_english: bool) -> str:
     """Such as "9 April 1968", "428 BC" or "20th century". Other languages keep the ISO form, where there is one."""
     if is_english or date.year < 0 or date.precision not in ("year", "month", "day"):
-        return spell_time(*astuple(date), month_first=False).removeprefix("the ").replace("AD ", "")
+        return bare_time(*astuple(date))
     text = "-".join([f"{date.year:04}", *(f"{part:02}" for part in (date.month, date.day) if part)])
     return phrase("calendar", text, date.calendar) if date.calendar else text

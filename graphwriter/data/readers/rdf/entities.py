@@ -5,7 +5,8 @@ from collections.abc import Callable, Container, Hashable
 
 from graphwriter.data.readers.namesakes import Namesakes
 from graphwriter.data.readers.rdf.names import Names
-from graphwriter.data.readers.rdf.terms import TYPE, Statement, Term, is_blank, matches, parts, phrase
+from graphwriter.data.readers.rdf.terms import TYPE, Statement, Term, is_blank, parts
+from graphwriter.english.reading import phrase, role_noun
 
 _LONGEST_OWNER = 80  # Names would otherwise grow with each level of nesting.
 
@@ -57,7 +58,7 @@ class Keys(dict[str, str]):
             link, typing = links.get(node), typings.get(node)
             kind = self._names.kind(typing[2]) if typing else ""
             owner = self[link[0]] if link and (link[0] in self or link[0] not in nodes) else ""
-            role = _role(self._names.predicate(link[1]), kind) if link and not any(parts(link[1])[1:]) else ""
+            role = role_noun(self._names.predicate(link[1]), kind) if link and not any(parts(link[1])[1:]) else ""
             if owner and role and node in has_facts and len(owner) <= _LONGEST_OWNER:
                 form, noun = "part", role
                 implied |= {link, typing if kind == role else None}
@@ -73,11 +74,3 @@ class Keys(dict[str, str]):
             if self.spoken.get(owner, owner) != owner:
                 self.spoken[key] = phrase(form, noun, self.spoken[owner], uses[first])
         return set(filter(None, implied))
-
-
-def _role(predicate: str, kind: str) -> str:
-    """The noun for what a node is to its owner, if the predicate gives one."""
-    noun = predicate.removeprefix(phrase("has") + " ")
-    if noun and kind and (noun == f"{kind}s" or noun.endswith(kind) or kind.endswith(noun)):
-        return kind
-    return "" if matches("verb", noun) else noun

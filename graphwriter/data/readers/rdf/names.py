@@ -19,14 +19,12 @@ from graphwriter.data.readers.rdf.terms import (
     Term,
     canonical,
     local_name,
-    phrase,
-    wordings,
     words,
 )
 from graphwriter.data.typed import Alternatives, Date, Quantity
 from graphwriter.data.validation import as_text
 from graphwriter.english.nouns import as_common_noun, plural, singular
-from graphwriter.english.wordlists import tagged
+from graphwriter.english.reading import is_unit, phrase, wikidata_labels, wordings
 
 # In order of preference.
 LABEL_PREDICATES = (
@@ -141,7 +139,7 @@ class Names:
         if iri.startswith(wikidata.DIRECT):
             node, known = wikidata.ENTITY + local, wordings("property").get(local)
             preferred = known if self.language == "en" else None
-            fallback = known or wikidata.built_in_labels().get(local, "")
+            fallback = known or wikidata_labels().get(local, "")
         name = self._from_map(iri) or preferred or self._label(node) or fallback
         name = name or self._label(node, in_any_language=True)
         return name and self.one_line(before + name + after)
@@ -172,7 +170,7 @@ class Names:
         text, typed = literal_value(literal, self._is_english)
         if (unit := self.unit(datatype)) and NUMBER.fullmatch(text):
             amount = text.removeprefix("+")
-            return f"{amount} ({unit})", Quantity(amount, singular(unit)) if _is_unit(unit) else None
+            return f"{amount} ({unit})", Quantity(amount, singular(unit)) if is_unit(unit) else None
         return text, typed
 
     def _unit(self, datatype: str) -> str:
@@ -180,7 +178,7 @@ class Names:
         if datatype.startswith(_STANDARD_TYPES):
             return ""
         name = self._label(datatype) or ("" if _OPAQUE_NAME.match(local := local_name(datatype)) else words(local))
-        return name if self._from_map(datatype) or _UNIT_VOCABULARY.search(datatype) or _is_unit(name) else ""
+        return name if self._from_map(datatype) or _UNIT_VOCABULARY.search(datatype) or is_unit(name) else ""
 
     def _measure(self, measure: Measure) -> Value:
         amount, unit = measure.amount, measure.unit or ""
@@ -188,9 +186,7 @@ class Names:
             unit = unit.value
         elif unit:
             key = local_name(unit)
-            unit = (
-                wordings("unit").get(key) or self._label(unit) or wikidata.built_in_labels().get(key) or self.node(unit)
-            )
+            unit = wordings("unit").get(key) or self._label(unit) or wikidata_labels().get(key) or self.node(unit)
             if not unit:
                 return _NO_VALUE
         is_noun = self._is_english and len(unit) > 2 and unit not in wordings("unit").values()
@@ -208,12 +204,6 @@ class Names:
         items = tuple(f"({t})" if isinstance(m, Group) else t for m, t in zip(group.members, texts, strict=True))
         separator = f" {phrase('or')} " if group.kind is Alternatives else "; " if ", " in "".join(items) else ", "
         return separator.join(items), group.kind(items)
-
-
-def _is_unit(name: str) -> bool:
-    """Whether it is "square metre", "kilograms" or "km per hour", and not "year", "number" or "code"."""
-    head = re.sub(wordings("pattern")["rate"], "", name).rpartition(" ")[2].lower()
-    return not tagged("rdf")["measure"].isdisjoint({head, head.removesuffix("s")})
 
 
 def _readable_local_name(iri: str) -> str:

@@ -18,9 +18,9 @@ from graphwriter.data.readers.rdf.terms import (
     Term,
     is_blank,
     modified,
-    wordings,
 )
 from graphwriter.data.typed import Alternatives
+from graphwriter.english.reading import wordings
 
 _ON_PROPERTY, _INTERSECTION, _UNION = OWL + "onProperty", OWL + "intersectionOf", OWL + "unionOf"
 _UNSAID = {OWL + name for name in ("complementOf", "oneOf", "disjointWith", "disjointUnionOf", "members", "hasKey")}

@@ -3,8 +3,9 @@
 from collections import defaultdict
 
 from graphwriter.data.readers.rdf.graph import Details, Graph
-from graphwriter.data.readers.rdf.terms import SCHEMA, TYPE, XSD, Literal, Measure, Term, is_blank, wordings
+from graphwriter.data.readers.rdf.terms import SCHEMA, TYPE, XSD, Literal, Measure, Term, is_blank
 from graphwriter.english.dates import YEAR
+from graphwriter.english.reading import wordings
 
 _DURATIONS = {SCHEMA + name for name in "duration cookTime prepTime totalTime performTime timeRequired".split()}
 _VALUE_TYPES = {SCHEMA + name for name in ("PropertyValue", "QuantitativeValue", "MonetaryAmount", "PostalAddress")}

@@ -1,13 +1,11 @@
-"""RDF terms as plain values, and the English that `english/words/rdf.txt` has for them."""
+"""RDF terms as plain values."""
 
 import re
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from graphwriter.data.typed import Alternatives, Date, Series
-from graphwriter.english.wordlists import tagged
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -96,19 +94,3 @@ def words(name: str) -> str:
     """`birthPlace` and `birth_place` are "birth place". Abbreviations keep their capitals."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z\d])(?=[A-Z][a-z])|[_-]", " ", name)
     return " ".join(word if word.isupper() and len(word) > 1 else word.lower() for word in spaced.split())
-
-
-@cache
-def wordings(tag: str) -> dict[str, str]:
-    """The English for each identifier under this tag."""
-    entries = (entry.partition(" ") for entry in tagged("rdf")[tag])
-    return {identifier: wording for identifier, _, wording in entries}
-
-
-def phrase(key: str, *fillers: object) -> str:
-    return wordings("phrase")[key].format(*fillers)
-
-
-def matches(pattern: str, text: str) -> bool:
-    """Whether the text has one of the patterns of English words."""
-    return re.search(wordings("pattern")[pattern], text) is not None

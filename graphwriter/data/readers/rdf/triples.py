@@ -12,9 +12,10 @@ from graphwriter.data.readers.rdf.graph import Account, Graph, Reason
 from graphwriter.data.readers.rdf.literals import MARKUP, Value
 from graphwriter.data.readers.rdf.names import LABEL_PREDICATES, MOST_CACHED, Names
 from graphwriter.data.readers.rdf.selection import TYPINGS, Selection
-from graphwriter.data.readers.rdf.terms import BASE, BLANK, Literal, Measure, Statement, Term, phrase
+from graphwriter.data.readers.rdf.terms import BASE, BLANK, Literal, Measure, Statement, Term
 from graphwriter.data.typed import Period, TypedValue
 from graphwriter.english.nouns import indefinite_article
+from graphwriter.english.reading import matches, phrase
 
 _SAME_AS = (terms.OWL + "sameAs", terms.SCHEMA + "sameAs", terms.SKOS + "exactMatch", terms.OWL + "equivalentClass")
 _SUBJECT = terms.DCTERMS + "subject"
@@ -33,7 +34,7 @@ class Spelling:
         for subject, _, value in (statement for graph in graphs for statement in graph.having(_SAME_AS)):
             if isinstance(value, str) and (one := self._root(subject)) != (other := self._root(value)):
                 self._same[other] = one
-        self._is_address = cache(lambda iri: not terms.parts(iri)[2] and terms.matches("address", names.predicate(iri)))
+        self._is_address = cache(lambda iri: not terms.parts(iri)[2] and matches("address", names.predicate(iri)))
         self._typing = cache(lambda kind: phrase("type", indefinite_article(kind)))
         self._node_value: Callable[[str], Value] = lru_cache(maxsize=MOST_CACHED)(names.value)
         # Most predicates need nothing but their names.

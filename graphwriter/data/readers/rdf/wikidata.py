@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from graphwriter.data.readers.rdf.dates import wikidata_date
 from graphwriter.data.readers.rdf.graph import Details, Graph, Reason
 from graphwriter.data.readers.rdf.literals import NUMBER, TOKEN
-from graphwriter.data.readers.rdf.terms import TYPE, XSD, Literal, Measure, Statement, Term, is_blank, phrase
+from graphwriter.data.readers.rdf.terms import TYPE, XSD, Literal, Measure, Statement, Term, is_blank
 from graphwriter.data.typed import Date, Period
+from graphwriter.english.reading import phrase
 from graphwriter.english.wordlists import tagged
 
 ENTITY = "http://www.wikidata.org/entity/"
@@ -34,13 +33,6 @@ class Claim(NamedTuple):
     value: Term | None
     rank: float
     qualifiers: dict[str, list[Term | None]]
-
-
-@cache
-def built_in_labels() -> dict[str, str]:
-    """English labels of common properties and units, by id."""
-    lines = files("graphwriter.english").joinpath("words/wikidata.tsv").read_text(encoding="utf-8").splitlines()
-    return dict(line.split("\t") for line in lines if not line.startswith("#"))
 
 
 def stated(graph: Graph, subject: str, property_id: str, claims: list[Claim]) -> list[Statement]:
