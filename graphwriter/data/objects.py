@@ -19,11 +19,11 @@ from graphwriter.data.readers.native import native_example
 from graphwriter.data.readers.nodes import fact_columns, name_columns, properties, row_name
 from graphwriter.data.readers.rdf.description import describe
 from graphwriter.data.readers.rdf.parsing import statements_of
-from graphwriter.data.readers.roles import NAMES, positions, triple_columns
+from graphwriter.data.readers.roles import CLEAR_PREDICATES, NAMES, positions, triple_columns
 from graphwriter.data.readers.selection import without_reverse_edges
 from graphwriter.data.readers.table import WORDS, Table, columns_of, frame_table, records_table
 from graphwriter.data.readers.webnlg import is_webnlg_row
-from graphwriter.data.validation import as_label, as_text, is_scalar, is_triple, make_example
+from graphwriter.data.validation import as_label, as_text, is_scalar, is_triple, make_example, numbered
 from graphwriter.errors import DataError
 
 if TYPE_CHECKING:
@@ -130,8 +130,7 @@ def _convert(graph: Any, origin: str, options: ReadOptions) -> Iterable[Example]
         raise DataError(f"{origin}: expected triples or a graph, not {reprlib.repr(graph)}{hint}")
     triples = [graph] if _is_one_triple(graph) else list(graph)
     if triples and (rows.is_row(triples[0]) or options.is_for_tables):
-        numbered = ((f"{origin}, triple {n}", row) for n, row in enumerate(triples, 1))
-        return rows.examples_from_table(rows.table_of_records(numbered, origin, options), options)
+        return rows.examples_from_records(numbered(triples, "triple", origin), origin, options)
     # A set's order changes from run to run, and the text would change with it.
     return [make_example(origin, sorted(triples, key=str) if isinstance(graph, Set) else triples)]
 
@@ -149,12 +148,11 @@ def _from_frame(frame: Any, origin: str, options: ReadOptions) -> Iterable[Examp
 def _is_in_order(table: Table) -> bool:
     """Whether three columns that no family names can be taken for subject, predicate and object."""
     header = table.header
-    if triple_columns(tuple(header)):
+    if triple_columns(header):
         return False
-    is_labelled = header[1].key in NAMES["predicate"] and header[1].key not in WORDS["vague predicate"]
     if any(n != place for place, role in enumerate(Triple._fields) for n in positions(header, NAMES[role])):
         return False
-    if is_labelled or header[1].key.isdigit():
+    if header[1].key in CLEAR_PREDICATES or header[1].key.isdigit():
         return True
     return not (positions(header, WORDS["name"]) or are_values(str(cells[1]) for _, cells in table.rows))
 

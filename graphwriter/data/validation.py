@@ -4,7 +4,7 @@ import datetime
 import numbers
 import re
 import reprlib
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import islice, repeat
 from typing import Any
 
@@ -91,6 +91,11 @@ def as_list(value: Any, role: str, origin: str) -> list[Any]:
     if is_scalar(value) or isinstance(value, Mapping):
         raise DataError(f"{origin}: {role} must be a list, not {reprlib.repr(value)}")
     return list(value)
+
+
+def numbered(items: Iterable[Any], noun: str, origin: str) -> Iterator[tuple[str, Any]]:
+    """Each item after an origin of its own, such as "a.json, triple 3"."""
+    return ((f"{origin}, {noun} {n}", item) for n, item in enumerate(items, 1))
 
 
 def as_triple(value: Any, origin: str) -> Triple:

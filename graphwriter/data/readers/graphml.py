@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from graphwriter.data.example import Example
-from graphwriter.data.limits import check_padding
 from graphwriter.data.readers.base import InputFile, file_format
 from graphwriter.data.readers.rows import property_graph, refuse_undirected
-from graphwriter.data.readers.table import Column, Table, column_of
+from graphwriter.data.readers.table import Column, Table, column_of, records_table
 from graphwriter.data.readers.xml_document import parse_xml
+from graphwriter.data.validation import numbered
 
 # The XML attributes of each element, with the reserved names that tables give them. The labels are Neo4j's.
 _ATTRIBUTES = {
@@ -46,14 +46,9 @@ def _table(root: Element, graph: Element, tag: str, name: str) -> Table:
     for element in graph.iterfind(f".//{{*}}{tag}"):
         record = defaults | {f"@{own}": element.get(own, "") for own in _ATTRIBUTES[tag]}
         for data in element.iterfind("{*}data"):
-            key_id = data.get("key", "")
-            columns.setdefault(key_id, column_of(key_id))
-            record[key_id] = (data.findtext(f".//{{*}}{tag.title()}Label") if len(data) else data.text) or ""
+            text = data.findtext(f".//{{*}}{tag.title()}Label") if len(data) else data.text
+            record[data.get("key", "")] = text or ""
         records.append({key: sys.intern(text) for key, text in record.items() if text.strip()})
         if tag == "edge":
             element.clear()  # The tree takes more memory than the table.
-    filled = {key for record in records for key in record}
-    used = [key for key in columns if key in filled]
-    check_padding(name, len(used) * len(records), sum(map(len, records)))
-    rows = [(f"{name}, {tag} {n}", [record.get(key, "") for key in used]) for n, record in enumerate(records, 1)]
-    return Table(name, [columns[key] for key in used], rows)
+    return records_table(name, list(numbered(records, tag, name)), columns)

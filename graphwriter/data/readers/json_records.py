@@ -9,6 +9,7 @@ from typing import Any
 
 from graphwriter.data.limits import check_nesting, too_deep
 from graphwriter.data.readers.base import InputFile
+from graphwriter.data.validation import numbered
 from graphwriter.errors import DataError
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -49,7 +50,7 @@ def json_records(source: InputFile) -> Iterator[tuple[str, Any]]:
 def records_of(origin: str, value: Any) -> list[tuple[str, Any]]:
     if not isinstance(value, list):
         return [(origin, value)]
-    return [(f"{origin.removesuffix(', line 1')}, record {n}", record) for n, record in enumerate(value, 1)]
+    return list(numbered(value, "record", origin.removesuffix(", line 1")))
 
 
 def required(record: object, key: str, origin: str) -> Any:

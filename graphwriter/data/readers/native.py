@@ -10,9 +10,9 @@ from graphwriter.data.readers.base import InputFile, ReadOptions, file_format
 from graphwriter.data.readers.graph import Graph
 from graphwriter.data.readers.json_records import JSON_SUFFIXES, json_values, records_of
 from graphwriter.data.readers.node_link import is_apoc, is_node_link, read_apoc, read_node_link
-from graphwriter.data.readers.rows import TripleRows, examples_from_table, is_row, table_of_records
+from graphwriter.data.readers.rows import TripleRows, examples_from_records, is_row, table_of_records
 from graphwriter.data.readers.webnlg import is_webnlg_row, webnlg_row
-from graphwriter.data.validation import as_label, as_list, is_scalar, is_triple, make_example
+from graphwriter.data.validation import as_label, as_list, is_scalar, is_triple, make_example, numbered
 from graphwriter.errors import DataError
 
 # Not a list in Python's quotes or in none, nor triples one to a line with commas between.
@@ -34,11 +34,9 @@ def read_native(source: InputFile) -> Iterator[Example]:
         elif is_apoc(value) or is_apoc(first):
             yield from read_apoc(records_of(origin, value) + list(values), source.name, options)
         elif _is_table_row(first, options):
-            rows_of_list = ((f"{origin}, triple {n}", row) for n, row in enumerate(value, 1))
-            yield from examples_from_table(table_of_records(rows_of_list, source.name, options), options)
+            yield from examples_from_records(numbered(value, "triple", origin), source.name, options)
         elif _is_table_row(value, options):
-            rows = itertools.chain([(origin, value)], values)
-            yield from examples_from_table(table_of_records(rows, source.name, options), options)
+            yield from examples_from_records(itertools.chain([(origin, value)], values), source.name, options)
         else:
             for place, record in records_of(origin, value):
                 yield native_example(record, place, options)
@@ -78,8 +76,8 @@ def native_example(record: Any, origin: str, options: ReadOptions) -> Example:
     elif is_triple(triples) and len(triples) == 3:
         triples = [triples]
     elif any(map(is_row, triples)):
-        numbered = ((f"{origin}, triple {n}", row) for n, row in enumerate(triples, 1))
-        for _, alike in itertools.groupby(numbered, key=lambda pair: isinstance(pair[1], Mapping) and list(pair[1])):
+        records = numbered(triples, "triple", origin)
+        for _, alike in itertools.groupby(records, key=lambda pair: isinstance(pair[1], Mapping) and list(pair[1])):
             rows = TripleRows(table_of_records(alike, origin, options), options, is_one_graph=True)
             for place, cells in rows.table.rows:
                 rows.add(graph, cells, place, None)

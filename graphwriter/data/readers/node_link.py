@@ -8,7 +8,7 @@ from graphwriter.data.readers.base import ReadOptions
 from graphwriter.data.readers.json_records import required
 from graphwriter.data.readers.rows import property_graph, refuse_undirected
 from graphwriter.data.readers.table import Table, records_table
-from graphwriter.data.validation import as_list
+from graphwriter.data.validation import as_list, numbered
 from graphwriter.errors import DataError
 
 
@@ -26,9 +26,7 @@ def is_node_link(value: object) -> bool:
 def read_node_link(graph: Mapping[str, Any], origin: str, options: ReadOptions) -> list[Example]:
     links = next((key for key in ("links", "relationships") if key in graph), "edges")
     nodes, edges = (
-        objects_table(
-            origin, [(f"{origin}, {key} {n}", each) for n, each in enumerate(as_list(graph.get(key), key, origin), 1)]
-        )
+        objects_table(origin, list(numbered(as_list(graph.get(key), key, origin), key, origin)))
         for key in ("nodes", links)
     )
     if graph.get("directed") is False:

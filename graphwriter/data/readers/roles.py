@@ -18,6 +18,8 @@ NAMES: dict[str, list[str]] = {
     **{role: names.split() for role, names in COLUMNS["roles"].items()},
 }
 """The column names of each role, best first."""
+CLEAR_PREDICATES = frozenset(NAMES["predicate"]) - frozenset(WORDS["vague predicate"])
+"""Unlike `type` and `label`, these name nothing but a column of predicates."""
 KNOWN = frozenset([*WORDS["edge"], *WORDS["bookkeeping"], *(name for names in NAMES.values() for name in names)])
 STATUS_EFFECTS = {word: effect for effect in ("negated", "ended", "unasserted") for word in WORDS[f"status {effect}"]}
 
@@ -46,7 +48,7 @@ def positions(header: Sequence[Column], names: Iterable[str]) -> list[int]:
 def triple_columns(header: tuple[Column, ...]) -> Roles:
     """The subject, object and predicate, as the whole header names them, or nothing. Bare edges have no predicate."""
     predicates = positions(header, NAMES["predicate"])
-    is_vague = all(header[n].key in WORDS["vague predicate"] for n in predicates)
+    is_vague = not positions(header, CLEAR_PREDICATES)
     unknown = [n for n, column in enumerate(header) if column.key and column.key not in KNOWN]
     names = positions(header, WORDS["name"])
 

@@ -11,6 +11,7 @@ from graphwriter.data.readers.cells import FLAGS, read_time, typed_value
 from graphwriter.data.readers.graph import NAMELESS, NODE_ID, Graph, Names, Node
 from graphwriter.data.readers.nodes import entity_examples, name_columns, node_id, read_nodes
 from graphwriter.data.readers.roles import (
+    CLEAR_PREDICATES,
     NAMES,
     STATUS_EFFECTS,
     Roles,
@@ -65,6 +66,10 @@ def table_of_records(records: Iterable[tuple[str, Any]], name: str, options: Rea
     return records_table(name, mappings)
 
 
+def examples_from_records(records: Iterable[tuple[str, Any]], name: str, options: ReadOptions) -> Iterable[Example]:
+    return examples_from_table(table_of_records(records, name, options), options)
+
+
 def examples_from_table(table: Table, options: ReadOptions) -> Iterable[Example]:
     """The graphs of a table of any kind."""
     header, nodes = table.header, options.nodes
@@ -75,9 +80,8 @@ def examples_from_table(table: Table, options: ReadOptions) -> Iterable[Example]
         table = Table(table.name, header[split:], [(at, row[split:]) for at, row in table.rows if row[split]])
     elif not nodes and not options.columns:
         # A name beside a predicate is more likely a triple's subject, under a header that needs --columns.
-        predicates = [n for n in positions(header, NAMES["predicate"]) if header[n].key not in WORDS["vague predicate"]]
-        has_names = positions(header, WORDS["name"]) and not (predicates or triple_columns(tuple(header)))
-        if has_names or options.name_column:
+        has_triples = positions(header, CLEAR_PREDICATES) or triple_columns(header)
+        if options.name_column or (positions(header, WORDS["name"]) and not has_triples):
             return entity_examples(table, options)
     elif not nodes and options.name_column and name_columns(header, options.name_column):
         raise DataError(

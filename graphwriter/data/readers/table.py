@@ -78,7 +78,7 @@ class Table:
     """Every row has a cell for each column. An empty cell is None or the empty string."""
 
     name: str
-    header: Sequence[Column]
+    header: tuple[Column, ...]
     rows: Sequence[Row]
 
     def texts(self, column: int) -> set[str]:
@@ -86,10 +86,16 @@ class Table:
         return {str(cells[column]).strip() for _, cells in self.rows if cells[column] is not None} - {""}
 
 
-def records_table(name: str, records: Sequence[tuple[str, Mapping[Any, Any]]]) -> Table:
-    keys = list(dict.fromkeys(key for _, record in records for key in record))
-    check_padding(name, len(keys) * len(records), sum(len(record) for _, record in records))
-    return Table(name, columns_of(keys), [(origin, [record.get(key) for key in keys]) for origin, record in records])
+def records_table(
+    name: str, records: Sequence[tuple[str, Mapping[Any, Any]]], declared: Mapping[Any, Column] | None = None
+) -> Table:
+    """A column for each key that a record has. Those that are declared come first, in their own order."""
+    used = dict.fromkeys(key for _, record in records for key in record)
+    columns = {key: column for key, column in (declared or {}).items() if key in used}
+    columns |= {key: column_of(str(key)) for key in used if key not in columns}
+    check_padding(name, len(columns) * len(records), sum(len(record) for _, record in records))
+    rows = [(origin, [record.get(key) for key in columns]) for origin, record in records]
+    return Table(name, tuple(columns.values()), rows)
 
 
 def frame_table(name: str, frame: Any) -> Table:
