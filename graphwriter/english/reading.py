@@ -5,8 +5,10 @@ from functools import cache
 from pathlib import Path
 
 from graphwriter.english.dates import parse_date
+from graphwriter.english.dictionary import is_word
+from graphwriter.english.labels import is_present_verb, predicate_words
 from graphwriter.english.times import spell_time
-from graphwriter.english.wordlists import tagged
+from graphwriter.english.wordlists import BE, FUNCTION_WORDS, HAVE, PREPOSITIONS, tagged
 
 # The predicate of an edge that has none. It is true of any edge.
 LINK = "is linked to"
@@ -41,6 +43,20 @@ def is_unit(name: str) -> bool:
     """Whether it is "square metre", "kilograms" or "km per hour", and not "year", "number" or "code"."""
     head = re.sub(wordings("pattern")["rate"], "", name).rpartition(" ")[2].lower()
     return not tagged("rdf")["measure"].isdisjoint({head, head.removesuffix("s")})
+
+
+def is_common_words(text: str) -> bool:
+    """Whether it is made of the dictionary's words, and does not open as a name does."""
+    words = [word.lower() for word in predicate_words(text)]
+    return not re.match("[A-Z][a-z]", text) and all(word in FUNCTION_WORDS or is_word(word) for word in words)
+
+
+def is_relation(text: str) -> bool:
+    """Whether it is written as only a predicate is: "birthPlace", "treats" or "BORN_IN", but not "spouse"."""
+    first, *rest = (word.lower() for word in predicate_words(text))
+    is_phrase = rest and (first in BE | HAVE or rest[-1] in PREPOSITIONS)
+    is_camel_case = re.fullmatch("[a-z]{2,}(?:[A-Z][a-z]+)+", text)
+    return is_common_words(text) and bool(is_phrase or is_camel_case or is_present_verb(first))
 
 
 def role_noun(predicate: str, kind: str) -> str:

@@ -158,6 +158,11 @@ def test_a_header_is_matched_as_a_whole(table, text):
         "source,type,spring\nsource,depth,3",
         "Ann,Nationality,Danish\nBob,Birth Place,Oslo",
         "0,1,2\n3,1,4",
+        "Tom,Beruf,teacher",
+        "Том,Профессия,учитель\nТом,Пол,мужской",
+        "Parser,method,readLine\nParser,method,closeFile",
+        "knows,domain,Person\nTom,knows,Ann",
+        "Tom,status,retired\nTom,hobby,swimming",
         "1. FC Köln,city,Köln\n1. FC Union,city,Berlin",
     ],
 )
@@ -188,6 +193,25 @@ def test_a_first_row_of_data_is_kept(table, text):
 def test_an_unclear_header_names_the_option(table, text):
     with pytest.raises(DataError, match="--columns"):
         table(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tom,birthPlace,Rome",
+        "yarrow,treats,colds\nyarrow,grows in,meadows",
+        "Tom,spouse,Ann\nOstrelle,population,18250",
+        "Tom,WORKS_AT,Acme",
+        "Q1,P19,Q2\nQ2,P19,Q3\nQ3,P19,Q4",
+    ],
+)
+@pytest.mark.parametrize("order", [(1, 3, 2), (2, 1, 3)])
+def test_columns_in_another_order_are_refused_until_it_is_given(table, text, order):
+    [expected] = table(text)
+    swapped = "\n".join(",".join(triple[n - 1] for n in order) for triple in expected.triples)
+    with pytest.raises(DataError, match="--columns subject={},predicate={},object={}, or".format(*order)):
+        table(swapped)
+    assert table(swapped, columns=dict(zip(("subject", "predicate", "object"), order, strict=True))) == [expected]
 
 
 def test_columns_settle_any_header(table):

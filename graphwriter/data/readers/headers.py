@@ -13,9 +13,11 @@ from graphwriter.data.readers.table import WORDS, Row, Table, columns_of, find_c
 from graphwriter.data.values import NUMBER
 from graphwriter.english.dictionary import is_word
 from graphwriter.english.labels import predicate_words, verb_phrase
+from graphwriter.english.reading import is_common_words, is_relation
 from graphwriter.errors import DataError
 
 TOP_ROWS = 30  # The header, and the evidence for a delimiter, are looked for in these.
+_SAMPLE_ROWS = 2_000
 _COUNTER = re.compile(rf"(?:{'|'.join(WORDS['counter'])})?(\d)")
 
 
@@ -121,7 +123,35 @@ def _three_columns(name: str, rows: list[Row], widest: int, options: ReadOptions
     if _starts_with_header(body):
         options.notice(rows[0][0], "read this row as the header of subject, predicate and object")
         body = body[1:]
+    _check_order(name, body)
     return _table(name, Triple._fields, body)
+
+
+def _check_order(name: str, rows: list[Row]) -> None:
+    """Refuse rows whose predicates seem to be in the first or the last column."""
+    sample = [cells[:3] for _, cells in rows[:: 1 + len(rows) // _SAMPLE_ROWS]]
+    first, middle, last = (list(dict.fromkeys(filter(None, column))) for column in zip(*sample, strict=True))
+    for own, other, roles in (
+        (last, first, "subject=1,predicate=3,object=2"),
+        (first, last, "subject=2,predicate=1,object=3"),
+    ):
+        if len(own) <= len(middle) and _are_predicates(own, middle, set(other)):
+            raise DataError(
+                f"{name}: {own[0][:40]!r} looks more like a predicate than {middle[0][:40]!r} in the second column. "
+                f"Give the order, such as --columns {roles}, or subject=1,predicate=2,object=3 if it is the usual one"
+            )
+
+
+def _are_predicates(own: list[str], middle: list[str], other: set[str]) -> bool:
+    """Whether an outer column's values are likelier to be the predicates than the middle one's. Each is listed once."""
+    # In any language, predicates are few, and it is entities that stand in two columns.
+    are_entities = 5 * len(other.intersection(middle)) >= len(middle) >= 2 * len(own)
+    if are_entities and {*other, *middle}.isdisjoint(own):
+        return True
+    own, middle = own[:TOP_ROWS], middle[:TOP_ROWS]
+    # Plain words, such as "spouse", may be objects, so they count only beside several names or numbers.
+    is_predicate = is_common_words if len(middle) > 1 and are_values(middle) else is_relation
+    return 2 * sum(map(is_predicate, own)) > len(own) and not any(map(is_relation, middle))
 
 
 def _starts_with_header(rows: list[Row]) -> bool:
