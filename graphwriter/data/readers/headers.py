@@ -1,6 +1,7 @@
 """Finding the header among the rows of a text file or a sheet, or finding that there is none."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
@@ -176,9 +177,8 @@ def _starts_with_header(rows: list[Row]) -> bool:
     if len(styles) == 1 and styles != {"number"}:
         # Objects are of all kinds, so one row below proves nothing about them.
         stands_out = any(styles.isdisjoint(own) for own in columns[: 2 + (len(below) > 1)])
-        is_doubtful = (
-            headings[0] or stands_out or (are_values(cells[1] for cells in below) and not are_values(first[1:2]))
-        )
+        heads_values = are_values(cells[1] for cells in below) and not are_values(first[1:2])
+        is_doubtful = headings[0] or stands_out or heads_values or _stands_apart(rows)
     is_doubtful = is_doubtful or (known[1] and not is_vague)
     # A lone word with a capital may be of another language, as "Was" is.
     if is_doubtful and not re.fullmatch("[A-Z][a-z]+", first[1]):
@@ -186,6 +186,15 @@ def _starts_with_header(rows: list[Row]) -> bool:
     if is_doubtful or (columns[1] == {"number"} and _style(first[1]) != "number"):
         raise unclear(origin, header)
     return False
+
+
+def _stands_apart(rows: list[Row]) -> bool:
+    """Whether the first row shares no value with the others, though nearly all of them share their predicates."""
+    uses = Counter(cells[1] for _, cells in rows)
+    # The share of predicates that are used once is the chance that a row of data has a new one (Good 1953).
+    is_unlikely = 5 * list(uses.values()).count(1) <= len(rows)
+    first = set(rows[0][1][:3])
+    return is_unlikely and all(first.isdisjoint(cells) for _, cells in rows[1:])
 
 
 def are_values(texts: Iterable[str]) -> bool:
