@@ -271,6 +271,14 @@ def test_a_column_that_changes_a_fact_is_honoured_or_refused(table):
     assert table("s,p,o,unit\nTom,height,172,cm")[0].values == {("Tom", "height", "172 cm"): Quantity("172", "cm")}
 
 
+def test_a_season_is_not_taken_for_a_month(table):
+    text = "s,p,o,period\nTom,club,Sarn,2011-12"
+    with pytest.raises(DataError, match="line 2.*'2011-12' is not clearly years"):
+        table(text)
+    december = Date(2011, 12, precision="month")
+    assert table(text + "\nAnn,club,Sarn,2011-03")[0].periods["Tom", "club", "Sarn"] == (Period(december, december),)
+
+
 def test_a_quoted_line_break_is_part_of_its_value(table):
     [example] = table('subject,predicate,object\r\nAcme,address,"1 High St\r\nSoho, London, UK"\r\n')
     assert example.triples == (("Acme", "address", "1 High St Soho, London, UK"),)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from graphwriter.data.collector import collector_paused
@@ -40,6 +41,7 @@ _FLAG_EFFECTS = {
 _FLAGS = FLAGS | dict.fromkeys(WORDS["yes"], True) | dict.fromkeys(WORDS["no"], False)
 _SIGNS = _FLAGS | dict.fromkeys(WORDS["positive"], True) | dict.fromkeys(WORDS["negative"], False)
 _YEARS = re.compile(r"(\d{4}) ?[-–—] ?(\d{4}|[a-z]*)")
+_YEAR_AND_MORE = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 _QUALIFIERS = frozenset([*_FLAG_EFFECTS, "status", "start", "end", "when"])
 
 
@@ -132,6 +134,12 @@ def triple_examples(table: Table, options: ReadOptions) -> list[Example]:
         for key, graph in graphs.items()
         if graph.triples or graph.title or not rows.has_left_out
     ]
+
+
+def _may_be_years(text: str) -> bool:
+    """Whether it may be a season or a term, as 2011-12 and 2005/09 may."""
+    match = _YEAR_AND_MORE.fullmatch(text)
+    return match is not None and int(match[2]) > int(match[1])
 
 
 class TripleRows:
@@ -254,9 +262,17 @@ class TripleRows:
     def _period(self, row: Mapping[str, str], origin: str, has_ended: bool) -> Period | None:
         start, end = (self._time(row.get(role, ""), role, origin) for role in ("start", "end"))
         if (when := row.get("when")) and not (start or end):
+            if _may_be_years(when) and not self._has_months:
+                expected = "clearly years, such as 2005-2009, or a month, such as September 2005"
+                raise self._unreadable(when, "when", expected, origin)
             years = _YEARS.fullmatch(when.lower())
             start, end = (self._time(text, "when", origin) for text in (years.groups() if years else (when, when)))
         return Period(start, end, has_ended and not end) if start or end or has_ended else None
+
+    @cached_property
+    def _has_months(self) -> bool:
+        """Whether the `when` column has a value such as 2011-03, which can only be a month."""
+        return any(_YEAR_AND_MORE.fullmatch(t) and not _may_be_years(t) for t in self.table.texts(self.roles["when"]))
 
     def _time(self, text: str, role: str, origin: str) -> Date | None:
         if not text or text.lower() in NULL_MARKERS or text.lower() in WORDS["open end"]:
