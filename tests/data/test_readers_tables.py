@@ -271,6 +271,19 @@ def test_a_column_that_changes_a_fact_is_honoured_or_refused(table):
     assert table("s,p,o,unit\nTom,height,172,cm")[0].values == {("Tom", "height", "172 cm"): Quantity("172", "cm")}
 
 
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [("5-7,kg", "5-7 kg"), ("<0.5,nA", "<0.5 nA"), ("1.2e3,m", "1.2e3 m"), ("3,NA", "3"), ("3,NULL", "3")],
+)
+def test_a_unit_goes_with_any_amount_and_a_gap_is_no_unit(table, cells, said):
+    assert table(f"s,p,o,unit\nBox,size,{cells}")[0].triples == (("Box", "size", said),)
+
+
+def test_a_unit_that_fits_no_amount_is_counted(table, caplog):
+    assert table("s,p,o,unit\nBox,size,large,kg")[0].triples == (("Box", "size", "large"),)
+    assert "units of values that are no numbers: 1" in caplog.text
+
+
 def test_a_season_is_not_taken_for_a_month(table):
     text = "s,p,o,period\nTom,club,Sarn,2011-12"
     with pytest.raises(DataError, match="line 2.*'2011-12' is not clearly years"):

@@ -42,6 +42,8 @@ _FLAGS = FLAGS | dict.fromkeys(WORDS["yes"], True) | dict.fromkeys(WORDS["no"], 
 _SIGNS = _FLAGS | dict.fromkeys(WORDS["positive"], True) | dict.fromkeys(WORDS["negative"], False)
 _YEARS = re.compile(r"(\d{4}) ?[-–—] ?(\d{4}|[a-z]*)")
 _YEAR_AND_MORE = re.compile(r"\d\d(\d\d)[-/](\d\d)")
+# A number, a range or a bound: 1.2e3, 5-7, <0.5, 12 000.
+_AMOUNT = re.compile(r"[\W\d]*\d(?:[eE][-+]?\d+)?")
 _QUALIFIERS = frozenset([*_FLAG_EFFECTS, "status", "start", "end", "when"])
 
 
@@ -232,9 +234,12 @@ class TripleRows:
             if not (subject and object_ and (predicate := names.label(predicate) or "")):
                 return self._leave_out(NAMELESS)
             triple, value = Triple(subject, predicate, object_), value if object_ == triple.object else None
-        if row.get("unit") and NUMBER.fullmatch(triple.object):
-            value = Quantity(triple.object, row["unit"])
-            triple = triple._replace(object=f"{triple.object} {row['unit']}")
+        if (unit := row.get("unit")) and unit != "NA" and unit.lower() not in WORDS["absent"]:  # nA is a unit.
+            if _AMOUNT.fullmatch(triple.object):
+                value = Quantity(triple.object, unit) if NUMBER.fullmatch(triple.object) else None
+                triple = triple._replace(object=f"{triple.object} {unit}")
+            else:
+                self.options.leave_out("units of values that are no numbers")
         if "negated" in effects:
             triple = triple._replace(predicate=NEGATION + triple.predicate)
         graph.add(triple, value, self._period(row, origin, "ended" in effects) if self._is_qualified else None)
