@@ -9,6 +9,7 @@ import torch
 from graphwriter.codec.batch import Pair, collate_pairs, length_buckets
 from graphwriter.data.example import Example
 from graphwriter.errors import DataError
+from graphwriter.metrics.measurement import check_references
 from graphwriter.text_model import TextModel, chosen_log_probs, teacher_force
 
 
@@ -37,6 +38,8 @@ def reference_pairs(model: TextModel, examples: Sequence[Example]) -> list[Pair]
 def perplexity(model: TextModel, examples: Sequence[Example]) -> float:
     """The references' perplexity per token. A copied name is one token, so compare only models that copy alike."""
     pairs = reference_pairs(model, examples)
+    if not pairs:
+        check_references(examples, ["perplexity"])
     return math.exp(-sum(log_likelihoods(model, pairs)) / sum(len(pair.target) for pair in pairs))
 
 
@@ -53,6 +56,7 @@ def predicate_accuracy(model: TextModel, examples: Sequence[Example], predicates
     examples = [example for example in examples if example.triples[0].predicate in predicates]
     if not examples:
         raise DataError("no example has one of the given predicates")
+    check_references(examples, ["predicate accuracy"])
     rivals = [
         dataclasses.replace(
             example,

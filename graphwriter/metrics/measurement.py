@@ -4,6 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from graphwriter.data.example import Example
+from graphwriter.errors import DataError
+
+WITHOUT_REFERENCES = ("faithfulness", "entailment")
+
 Statistics = TypeVar("Statistics")
 
 
@@ -18,6 +23,18 @@ class Measurement(Generic[Statistics]):
     def scores(self, indices: Iterable[int] | None = None) -> dict[str, float]:
         """The scores of the texts at these indices, or of all."""
         return self.summarise(list(self.by_text) if indices is None else [self.by_text[index] for index in indices])
+
+
+def check_references(examples: Sequence[Example], metrics: Sequence[str]) -> None:
+    """`metrics` are those that need a reference for each example, if any do."""
+    if not examples:
+        raise DataError("there is nothing to score")
+    for number, example in enumerate(examples, 1):
+        if metrics and not example.references:
+            raise DataError(
+                f"{example.origin or f'graph {number}'}: no reference text to score against, which {metrics[0]} needs. "
+                f"Only `--metrics {','.join(WITHOUT_REFERENCES)}` need none"
+            )
 
 
 def percentages(outcomes: Iterable[dict[str, Sequence[float]]]) -> dict[str, float]:

@@ -15,8 +15,8 @@ from sacrebleu.metrics.base import Metric
 
 from graphwriter.codec.tokens import is_unspaced, words
 from graphwriter.data.example import Example
-from graphwriter.errors import DataError, GraphWriterError, import_extra
-from graphwriter.metrics.measurement import Measurement
+from graphwriter.errors import DataError, GraphWriterError, import_extra, unknown_name
+from graphwriter.metrics.measurement import Measurement, check_references
 from graphwriter.metrics.ter import QuickTER
 
 
@@ -120,6 +120,9 @@ def paired_bootstrap(
         raise DataError(
             f"{len(baseline):,} and {len(system):,} texts for {len(examples):,} examples: give one for each"
         )
+    if metric not in METRICS:
+        raise unknown_name("metric", metric, METRICS)
+    check_references(examples, [metric])
     recipe = recipe_for(examples)
     systems = [(name, [recipe.prepare(text) for text in texts]) for name, texts in (("a", baseline), ("b", system))]
     # To sacreBLEU, None is an absent reference.

@@ -9,13 +9,12 @@ from typing import Any
 from graphwriter.data.example import Example
 from graphwriter.errors import ConfigError, DataError, GraphWriterError, unknown_name
 from graphwriter.metrics.faithfulness import faithfulness
-from graphwriter.metrics.measurement import Measurement
+from graphwriter.metrics.measurement import WITHOUT_REFERENCES, Measurement, check_references
 from graphwriter.metrics.overlap import METRICS, measure_overlap, meteor_command, recipe_for
 from graphwriter.metrics.parent import parent
 
 DEFAULT_METRICS = ("bleu", "chrf++", "ter", "faithfulness")
-_WITHOUT_REFERENCES = ("faithfulness", "entailment")
-_TEXT_METRICS = (*METRICS, "meteor", "parent", *_WITHOUT_REFERENCES)
+_TEXT_METRICS = (*METRICS, "meteor", "parent", *WITHOUT_REFERENCES)
 
 
 @dataclass
@@ -97,7 +96,7 @@ class Scorer:
                 raise ConfigError(f"metrics: {unknown_name('metric', metric, (*_TEXT_METRICS, *others))}")
             if models.setdefault(name, model) != model:
                 raise ConfigError(f"metrics: {name} is given with two models, and a report holds the scores of one")
-        _check_references(examples, [name for name in models if name not in _WITHOUT_REFERENCES])
+        check_references(examples, [name for name in models if name not in WITHOUT_REFERENCES])
         self.metrics, self.parts, recipe = list(models), _parts(examples), recipe_for(examples)
         self.measures: dict[str, Callable[[Sequence[str]], Measurement]] = {}
         if "meteor" in models:
@@ -126,17 +125,6 @@ class Scorer:
             if measurement.signature:
                 report.signatures[name] = measurement.signature
         return report
-
-
-def _check_references(examples: Sequence[Example], metrics: list[str]) -> None:
-    if not examples:
-        raise DataError("there is nothing to score")
-    for number, example in enumerate(examples, 1):
-        if metrics and not example.references:
-            raise DataError(
-                f"{example.origin or f'graph {number}'}: no reference text to score against, which {metrics[0]} needs. "
-                f"Only `--metrics {','.join(_WITHOUT_REFERENCES)}` need none"
-            )
 
 
 def score_texts(

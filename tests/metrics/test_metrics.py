@@ -230,6 +230,18 @@ def test_the_bootstrap_tells_a_real_difference_from_none(examples):
         paired_bootstrap(spoilt[1:], texts, examples[:40])
 
 
+def test_scores_outside_a_report_name_what_they_lack(bundled):
+    told, untold = (gw.Example([("Ada", "country", "Orn")], references=own) for own in (["Ada is in Orn."], []))
+    with pytest.raises(DataError, match="graph 2: no reference"):
+        predicate_accuracy(bundled.model, [told, untold], ["country", "author"])
+    with pytest.raises(DataError, match="graph 1: no reference"):
+        perplexity(bundled.model, [untold])
+    with pytest.raises(DataError, match="graph 1: no reference"):
+        paired_bootstrap(["a"], ["b"], [untold])
+    with pytest.raises(GraphWriterError, match="Did you mean 'bleu'"):
+        paired_bootstrap(["a"], ["b"], [told], metric="blue")
+
+
 def test_meteor():
     pytest.importorskip("pycocoevalcap")
     if not shutil.which("java"):
