@@ -48,7 +48,8 @@ def is_unit(name: str) -> bool:
 def is_common_words(text: str) -> bool:
     """Whether it is made of the dictionary's words, and does not open as a name does."""
     words = [word.lower() for word in predicate_words(text)]
-    return not re.match("[A-Z][a-z]", text) and all(word in FUNCTION_WORDS or is_word(word) for word in words)
+    is_name = text[:1].isupper() and not text.isupper()
+    return not is_name and all(word in FUNCTION_WORDS or is_word(word) for word in words)
 
 
 def is_relation(text: str) -> bool:

@@ -159,6 +159,7 @@ def test_a_header_is_matched_as_a_whole(table, text):
         "Ann,Nationality,Danish\nBob,Birth Place,Oslo",
         "0,1,2\n3,1,4",
         "Tom,Beruf,teacher",
+        "A Long Way,OCLC_number,57392246\nA Long Way,ISBN_number,0-670",
         "sage,colour,grey\nyarrow,treats,colds",
         "gout,cause,diet\nyarrow,treats,colds\nsage,treats,coughs\nrue,treats,gout\nivy,treats,warts",
         "Том,Профессия,учитель\nТом,Пол,мужской",
