@@ -204,8 +204,8 @@ def test_an_unclear_header_names_the_option(table, text):
     "text",
     [
         "Tom,birthPlace,Rome",
-        "yarrow,treats,colds\nyarrow,grows in,meadows",
-        "Tom,spouse,Ann\nOstrelle,population,18250",
+        "yarrow,treats,colds\nsage,grows in,meadows",
+        "Orbrook,country,Dravonia\nOstrelle,region,Vardonia",
         "Tom,WORKS_AT,Acme",
         "Q1,P19,Q2\nQ2,P19,Q3\nQ3,P19,Q4",
     ],
