@@ -1,10 +1,11 @@
 import pytest
 import torch
 
-from graphwriter.codec.batch import collate
+from graphwriter.codec.batch import collate, pad
 from graphwriter.codec.vocabulary import END, PAD
 from graphwriter.search.beam import beam_search
 from graphwriter.search.sampling import sample
+from graphwriter.search.scoring import score_candidates
 from graphwriter.text_model import chosen_log_probs, teacher_force
 
 
@@ -49,6 +50,18 @@ def test_beam_scores_are_the_models_likelihoods(trained, few):
         texts = found.ids[:, rank]
         expected = chosen_log_probs(teacher_force(trained.model, batch, texts).log_probs, texts).sum(1)
         torch.testing.assert_close(found.scores[:, rank], expected, atol=1e-3, rtol=1e-4)
+
+
+def test_texts_that_share_sentences_get_the_likelihoods_of_whole_texts(trained, few):
+    codec = trained.model.codec
+    facts = [[f"{subject} has {value}." for subject, _, value in example.triples] for example in few]
+    texts = [[own, own[::-1], [*own, own[0]]][: 2 + index % 2] for index, own in enumerate(facts)]
+    for example, own, scored in zip(few, texts, score_candidates(trained.model, few, texts), strict=True):
+        source = codec.source(example)
+        for text, (log_prob, length) in zip(own, scored, strict=True):
+            ids = pad([codec.target(source, source.preprocessed.segment(" ".join(text), fuzzy=False))])
+            expected = chosen_log_probs(teacher_force(trained.model, collate(codec, [source]), ids).log_probs, ids)
+            assert (log_prob, length) == (pytest.approx(expected.sum().item(), abs=1e-3), ids.numel())
 
 
 @pytest.mark.parametrize("options", [{"beam_size": 1, "raw": True}, {"beam_size": 4, "raw": True}, {}], ids=str)

@@ -14,15 +14,16 @@ _BATCH_TOKENS = 4096
 
 @torch.no_grad()
 def score_candidates(
-    model: TextModel, graphs: Sequence[Example], texts: Sequence[Sequence[str]]
+    model: TextModel, graphs: Sequence[Example], texts: Sequence[Sequence[Sequence[str]]]
 ) -> list[list[tuple[float, int]]]:
-    """The log-probability and the length in ids of each text of each graph."""
+    """The log-probability and the length in ids of each text of each graph. A text is given as its sentences."""
     codec, device = model.codec, model.device
     sources = [codec.source(graph) for graph in graphs]
-    targets = [
-        [codec.target(source, source.preprocessed.segment(text, fuzzy=False)) for text in own]
-        for source, own in zip(sources, texts, strict=True)
-    ]
+    targets = []
+    for source, own in zip(sources, texts, strict=True):
+        # A graph's texts have many sentences in common.
+        tokens = {each: source.preprocessed.segment(each, fuzzy=False) for each in set().union(*own)}
+        targets.append([codec.target(source, [token for each in text for token in tokens[each]]) for text in own])
     results: list[list[tuple[float, int]]] = [[] for _ in graphs]
     for count in sorted(set(map(len, texts))):
         members = [index for index, own in enumerate(texts) if len(own) == count]

@@ -53,7 +53,7 @@ def choose(
     from graphwriter.search.scoring import score_candidates
 
     graphs = [_subgraph(jobs[index][0], chosen[index]) for index in open_jobs]
-    texts = [[option.text for option in options[index]] for index in open_jobs]
+    texts = [[[each.text for each in option.sentences] for option in options[index]] for index in open_jobs]
     for index, scored in zip(open_jobs, score_candidates(model, graphs, texts), strict=True):
         scores = [
             log_prob * (scored[0][1] / length) ** rules.length_penalty - weights[index] * option.cost

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import astuple, replace
+from functools import lru_cache
 
 from graphwriter.codec.mentions import whole_mention
 from graphwriter.data.typed import Alternatives, Date, Period, Quantity
@@ -21,11 +22,11 @@ class Mentions:
     """
 
     def __init__(self, introduced: Iterable[Entity], date_format: str) -> None:
-        self.introduced, self.date_format = set(introduced), date_format
+        self.introduced, self.date_format = frozenset(introduced), date_format
 
     def name(self, entity: Entity, *, article: bool = True) -> str:
         is_first = entity not in self.introduced
-        self.introduced.add(entity)
+        self.introduced |= {entity}
         if entity.namesakes and (entity.rank > 1 or entity.namesakes[1] in self.introduced):
             follows_first = entity.namesakes[0] in self.introduced
             return syntax.namesake(entity.name, entity.rank, is_first, follows_first, article=article)
@@ -52,6 +53,10 @@ class Mentions:
 
     def filled(self, fact: Fact, template: Template) -> str:
         """The template's words with the fact's values in its slot."""
+        text, self.introduced = _filled(fact, template, self.introduced, self.date_format)
+        return text
+
+    def _fill(self, fact: Fact, template: Template) -> str:
         if not fact.tense:
             return self._listed(fact, template) + f" ({fact.note})" * bool(fact.note)
         is_perfect = template.kind != "verb" or not verbs.is_modal(template.before)
@@ -158,6 +163,16 @@ class Mentions:
             return syntax.join_list(items, negative=isinstance(typed, Alternatives))
         texts = [each.text for each in value.items or [value]]
         return ("; " if any("," in text for text in texts) else ", ").join(texts)
+
+
+# The candidates of a passage say most of its facts alike.
+@lru_cache(maxsize=1 << 8)
+def _filled(
+    fact: Fact, template: Template, introduced: frozenset[Entity], date_format: str
+) -> tuple[str, frozenset[Entity]]:
+    """`Mentions.filled`, and the entities that are introduced after it."""
+    mentions = Mentions(introduced, date_format)
+    return mentions._fill(fact, template), mentions.introduced
 
 
 def _without_unit(value: Value) -> Value:

@@ -7,6 +7,10 @@ import pytest
 
 import graphwriter as gw
 from graphwriter.errors import ConfigError, DataError
+from graphwriter.verbalize import mentions
+from graphwriter.verbalize.describe import proposers
+from graphwriter.verbalize.phrasing import Style
+from graphwriter.verbalize.sources import Sources
 
 
 def states_each_once(description, triples):
@@ -179,6 +183,21 @@ def test_the_guarantees_hold_on_random_graphs(request, model, seed):
         given = "".join(part for triple in triples for part in triple)
         assert set(re.findall("[0-9]", description.text)) <= set(given)
         assert all(word in given for word in re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", description.text))
+
+
+def candidate_texts(triples):
+    passages = proposers(gw.Example(triples), Sources({}, {}, is_english=True, builtin=True), Style())
+    return [candidate.text for passage in passages for candidate in passage.candidates(24)]
+
+
+def test_candidates_that_share_their_mentions_are_those_written_afresh(monkeypatch):
+    rng = random.Random(0)
+    names = ["Ann Roe", "Tom Hale", "Mercury (planet)", "Halvik, Vardonia", "1904-03-01"]
+    predicates = ["spouse", "birthPlace", "discoverer", "avoids", "hullMass", "influencedBy"]
+    graphs = [[(rng.choice(names[:3]), rng.choice(predicates), rng.choice(names)) for _ in range(7)] for _ in range(15)]
+    shared = list(map(candidate_texts, graphs))
+    monkeypatch.setattr(mentions, "_filled", mentions._filled.__wrapped__)
+    assert list(map(candidate_texts, graphs)) == shared
 
 
 def test_a_text_does_not_depend_on_the_graphs_written_before_it(bundled):
