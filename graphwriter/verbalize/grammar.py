@@ -5,6 +5,7 @@ Option 0 is the grammar's own preference.
 """
 
 from graphwriter.english import names, syntax, verbs
+from graphwriter.english.clauses import is_identity
 from graphwriter.verbalize.description import Sentence
 from graphwriter.verbalize.entities import Entity
 from graphwriter.verbalize.facts import Fact
@@ -143,6 +144,7 @@ class Draft(Phrasing):
         if not (fact.is_opening and fact.subject.is_person) or fact.subject.pronoun:
             return False
         is_bare = not (self._templates[fact].after or any(names.has_preposition(each.text) for each in fact.values))
+        is_bare &= is_identity(self._templates[fact].text)
         is_bare &= all(each.wording.topic != "identity" for each in self._planned or () if each is not fact)
         is_planned = any(each.wording.topic not in ("identity", "birth") for each in self._planned or ())
         is_planned |= self._planned is not None and len(fact.values) > MOST_CLAUSES
