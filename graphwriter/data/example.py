@@ -23,6 +23,7 @@ class Example:
     Attributes:
         entities: Those given, which need not be in a triple, then the other subjects and objects.
         types: The type of each entity that has one.
+        id: If it is the name of the first entity, a text opens with that entity.
         category: The topic, in a corpus that has topics.
         part: A subset that is also scored on its own, such as WebNLG's `seen` and `unseen`.
         benchmark: The corpus whose scoring recipe applies.
@@ -56,3 +57,8 @@ class Example:
         object.__setattr__(self, "triples", triples)
         object.__setattr__(self, "entities", tuple(dict.fromkeys([*self.entities, *arguments])))
         object.__setattr__(self, "references", tuple(self.references))
+
+    @property
+    def main_entity(self) -> str | None:
+        """The entity that the graph is about, if its `id` says so."""
+        return next((key for key in self.entities[:1] if self.id in (key, self.names.get(key, key))), None)

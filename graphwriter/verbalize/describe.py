@@ -47,11 +47,11 @@ def describe(
 def proposers(example: Example, sources: Sources, style: Style, max_facts: int | None = None) -> list[Proposer]:
     """One for each passage of the example's text."""
     entities, readings = read_graph(example, sources)
-    said = readings if max_facts is None else most_telling(readings, max_facts)
+    said = readings if max_facts is None else most_telling(readings, max_facts, example.main_entity)
     longest = _LONGEST_LIST if sources.is_english else 1
     if style.max_length:
         longest = max(1, min(longest, (style.max_length - _CLAUSE_TOKENS) // 2))
-    passages = plan(gather_facts(entities, said, readings, longest), longest_list=longest)
+    passages = plan(gather_facts(entities, said, readings, longest), longest_list=longest, main=example.main_entity)
     return [Proposer(passage, style) for passage in passages]
 
 

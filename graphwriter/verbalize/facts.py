@@ -141,10 +141,13 @@ def _suited(options: list[tuple[Triple, Value, list[Wording]]], entities: dict[s
     return readings
 
 
-def most_telling(readings: list[Reading], count: int) -> list[Reading]:
-    """What the main subject is, then the first values of its chief topics, and so on. The order is kept."""
+def most_telling(readings: list[Reading], count: int, main: str | None) -> list[Reading]:
+    """What the main subject is, then the first values of its chief topics, and so on. The order is kept.
+
+    Unless `main` is a subject, the main one is that with the most facts.
+    """
     subjects = Counter(triple.subject for triple, _, _ in readings)
-    main = max(subjects, key=subjects.__getitem__, default=None)
+    main = max(subjects, key=lambda subject: (subject == main, subjects[subject]), default=None)
     seen: Counter[tuple[str, Wording]] = Counter()
     costs = []
     for triple, _, wording in readings:

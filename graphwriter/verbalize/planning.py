@@ -28,7 +28,8 @@ class Passage(NamedTuple):
     shared: frozenset[Entity]
 
 
-def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
+def plan(facts: list[Fact], *, longest_list: int, main: str | None = None) -> list[Passage]:
+    """The text opens with the entity whose key is `main`, if that has facts."""
     by_subject: dict[Entity, list[Fact]] = {}
     owners: dict[Entity, set[Entity]] = {}
     for fact in facts:
@@ -42,7 +43,7 @@ def plan(facts: list[Fact], *, longest_list: int) -> list[Passage]:
     if len(by_subject) > 1:
         _merge_persons(by_subject)
         _merge_peers(by_subject, longest_list)
-    passages, introduced, trees = [], set[Entity](), _trees(by_subject, owners)
+    passages, introduced, trees = [], set[Entity](), _trees(by_subject, owners, main)
     _rank_namesakes([fact for tree in trees for subject in tree for fact in by_subject[subject]])
     for tree in trees:
         is_small = sum(len(by_subject[subject]) for subject in tree) <= _LARGEST_PASSAGE
@@ -193,12 +194,13 @@ def _merge_peers(by_subject: dict[Entity, list[Fact]], longest: int) -> None:
             open_facts[key] = fact
 
 
-def _trees(by_subject: dict[Entity, list[Fact]], values: Container[Entity]) -> list[list[Entity]]:
+def _trees(by_subject: dict[Entity, list[Fact]], values: Container[Entity], main: str | None) -> list[list[Entity]]:
     """Subjects depth first, so that each follows the one that introduced it."""
     roots = list(by_subject)
     # A small graph reads best from its source. A large one opens with the subject that it was given first.
     if sum(map(len, by_subject.values())) <= _LARGEST_PASSAGE:
         roots.sort(key=lambda subject: (subject in values, -len(by_subject[subject])))
+    roots.sort(key=lambda subject: subject.key != main)
     trees, seen = [], set()
     for root in roots:
         tree, stack = [], [root]

@@ -185,6 +185,16 @@ def test_the_guarantees_hold_on_random_graphs(request, model, seed):
         assert all(word in given for word in re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", description.text))
 
 
+@pytest.mark.parametrize("options", [{}, {"max_facts": 1}, {"sample": True, "seed": 0}], ids=str)
+@pytest.mark.parametrize("pointing", [1, 3, 12])
+def test_a_text_about_an_entity_opens_with_its_own_facts(bundled, pointing, options):
+    own = ("Halvik", "country", "Sweden")
+    predicates = ["birthPlace", "deathPlace", "residence"]
+    triples = [(f"Ann Roe {n // 3}", predicates[n % 3], "Halvik") for n in range(pointing)]
+    [example] = gw.read([*triples, own], entity="halvik")
+    assert bundled.describe(example, **options).sentences[0].triples[0] == own
+
+
 def candidate_texts(triples):
     passages = proposers(gw.Example(triples), Sources({}, {}, is_english=True, builtin=True), Style())
     return [candidate.text for passage in passages for candidate in passage.candidates(24)]

@@ -98,7 +98,7 @@ def _matches(entity: str, example: Example) -> list[str]:
 
 
 def _part(example: Example, key: str, triples: Sequence[Triple]) -> Example:
-    """A text and a title describe the whole graph, so only the whole keeps them."""
+    """Its `main_entity` is `key`. A text and a title describe the whole graph, so only the whole keeps them."""
     entities = (key, *(entity for subject, _, object_ in triples for entity in (subject, object_)))
     is_whole = len(triples) == len(example.triples)
     return dataclasses.replace(
