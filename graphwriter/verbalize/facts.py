@@ -104,9 +104,9 @@ def _value(example: Example, triple: Triple) -> Value:
 
 def read_graph(example: Example, sources: Sources) -> tuple[dict[str, Entity], list[Reading]]:
     """The entities, and the wording of each triple that is to be said. The others imply nothing."""
-    options, known = [], []
+    options, known, unsaid = [], [], sources.unsaid(example)
     for triple in example.triples:
-        if not sources.is_unsaid(triple.predicate):
+        if triple.predicate not in unsaid:
             value = _value(example, triple)
             wordings = sources.candidates(triple.predicate, value)
             options.append((triple, value, wordings))

@@ -8,7 +8,7 @@ from typing import Any
 
 from graphwriter.data.validation import as_label
 from graphwriter.errors import DataError
-from graphwriter.verbalize.sources import Index, label_key
+from graphwriter.verbalize.sources import Index, Unsaid, label_key
 from graphwriter.verbalize.wording import SLOT, Entry, Wording, parse_wording
 
 Phrases = Mapping[str, Any] | str | os.PathLike
@@ -25,16 +25,16 @@ def read_phrases(phrases: Phrases, *, is_english: bool) -> Index:
             raise DataError(f"{origin}: cannot read the phrases as JSON: {error}") from error
     if not isinstance(loaded, Mapping):
         raise DataError(f'{origin}: expected wordings by predicate, such as {{"maidenFlight": "first flew on"}}')
-    index: dict[str, list[Wording] | None] = {}
+    index: dict[str, list[Wording] | Unsaid] = {}
     for predicate, given in loaded.items():
-        key, role = label_key(as_label(predicate, "predicate", origin)), f"phrase for {predicate!r}"
+        label, role = as_label(predicate, "predicate", origin), f"phrase for {predicate!r}"
         each = given if isinstance(given, list | tuple) else [given]
         entries = [] if given is None else [_entry(phrase, role, origin) for phrase in each]
         try:
             wordings = [parse_wording(entry, "phrases", is_english=is_english) for entry in entries]
         except ValueError as error:
             raise DataError(f"{origin}: the {role}: {error}") from None
-        index[key] = None if given is None else wordings
+        index[label_key(label)] = Unsaid(label) if given is None else wordings
     return index
 
 

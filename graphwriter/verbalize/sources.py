@@ -3,14 +3,15 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path
 
-from graphwriter.data.example import NEGATION
+from graphwriter.data.example import NEGATION, Example
 from graphwriter.english import frames, labels, nouns, syntax, verbs
 from graphwriter.english.wordlists import BITS, TRUTH_VALUES
-from graphwriter.errors import ModelError
+from graphwriter.errors import DataError, ModelError
 from graphwriter.verbalize.values import KINDS, Value, read_value
 from graphwriter.verbalize.wording import Entry, Wording, parse_wording
 
@@ -21,9 +22,18 @@ _NAMESPACE = re.compile(r"(?:<?\w+://|/)\S*[/#](?=[^\W\d])|[A-Za-z][\w-]*:(?=[^\
 # What a negated wording keeps. It loses all that it implies, and every way to be joined.
 _KEPT_IF_NEGATED = "value equals words opening ending if_subject if_object topic grouped drops quantifier".split()
 _NEUTRAL_LAST_RESORT = "{s} — {label}: {o}"
+_DIGITS = re.compile(r"\d+")
 
-Index = Mapping[str, Sequence[Wording] | None]
-"""Wordings by `label_key`, in the order in which they are tried. None leaves a predicate unsaid."""
+
+@dataclass(frozen=True)
+class Unsaid:
+    """A phrase of None, with its predicate as the user typed it."""
+
+    predicate: str
+
+
+Index = Mapping[str, Sequence[Wording] | Unsaid]
+"""Wordings by `label_key`, in the order in which they are tried."""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -170,26 +180,55 @@ def _grouped(wording: Wording) -> Wording:
     return replace(wording, grouped=True)
 
 
+@lru_cache(maxsize=1 << 14)
+def _are_alike(one: str, other: str) -> bool:
+    """Whether two labels differ by one typo at most, beside spaces and namespaces. Another number is no typo."""
+    from rapidfuzz.distance import OSA
+
+    one, other = (label_key(bare_label(each)).replace(" ", "") for each in (one, other))
+    return OSA.distance(one, other) <= 1 and _DIGITS.findall(one) == _DIGITS.findall(other)
+
+
+def _own_entry(index: Index, predicate: str) -> Sequence[Wording] | Unsaid | None:
+    return index.get(label_key(predicate), index.get(label_key(bare_label(predicate)))) if index else None
+
+
 class Sources:
     """The five sources of wordings, for one call's options."""
 
     def __init__(self, phrases: Index, learned: Index, *, is_english: bool, builtin: bool) -> None:
         self._own, self.is_english, self._builtin = (phrases, learned), is_english, builtin and is_english
+        self._unsaid = [each for each in phrases.values() if isinstance(each, Unsaid)]
 
-    def is_unsaid(self, predicate: str) -> bool:
-        phrases = self._own[0]
-        return None in (self._look_up(phrases, predicate), self._look_up(phrases, predicate.removeprefix(NEGATION)))
+    def unsaid(self, example: Example) -> set[str]:
+        """Its predicates that are left unsaid. Raises a DataError if a misspelt key may let another be stated."""
+        if not self._unsaid:
+            return set()
+        entries = {
+            predicate: [_own_entry(self._own[0], each) for each in (predicate, predicate.removeprefix(NEGATION))]
+            for predicate in dict.fromkeys(triple.predicate for triple in example.triples)
+        }
+        used = {each for own in entries.values() for each in own if isinstance(each, Unsaid)}
+        unlisted = [predicate for predicate, own in entries.items() if own == [None, None]]
+        for key, label in product([each.predicate for each in self._unsaid if each not in used], unlisted):
+            if _are_alike(key, label) or _are_alike(key, label.removeprefix(NEGATION)):
+                raise DataError(
+                    f'{example.origin}: the phrases leave "{key}" unsaid, but this graph has "{label}" instead. '
+                    f'To leave that unsaid, set "{label}" to None (null in a file). To state it, set it to []'
+                )
+        return {predicate for predicate, own in entries.items() if any(isinstance(each, Unsaid) for each in own)}
 
     @staticmethod
-    def _look_up(index: Index, predicate: str) -> Sequence[Wording] | None:
-        return index.get(label_key(predicate), index.get(label_key(bare_label(predicate)), ())) if index else ()
+    def _look_up(index: Index, predicate: str) -> Sequence[Wording]:
+        entry = _own_entry(index, predicate)
+        return () if entry is None or isinstance(entry, Unsaid) else entry
 
     def from_table(self, predicate: str) -> tuple[Wording, ...]:
         return _from_table(predicate) if self._builtin else ()
 
     def in_order(self, predicate: str, wordings: set[Wording]) -> list[Wording]:
         """Some of a predicate's wordings, in an order in which each is the first to fit the values that get it."""
-        own = [each for index in self._own for each in self._look_up(index, predicate) or ()]
+        own = [each for index in self._own for each in self._look_up(index, predicate)]
         own = [form for each in own for form in (_grouped(each), each)]
         listed = [each for each in dict.fromkeys([*own, *_from_table(predicate)]) if each in wordings]
         made = wordings.difference(listed)
@@ -205,14 +244,14 @@ class Sources:
         return [*found, _last_resort(predicate, is_english=self.is_english, is_null=not value.kinds)]
 
     def _fitting(self, predicate: str, value: Value) -> Iterator[Wording]:
-        for phrase in self._look_up(self._own[0], predicate) or ():
+        for phrase in self._look_up(self._own[0], predicate):
             if phrase.fits(value):
                 last = _last_resort(predicate, is_english=self.is_english, is_null=False)
                 yield _beside_defaults(phrase, [*self._defaults(predicate, value), last])
         yield from self._defaults(predicate, value)
 
     def _defaults(self, predicate: str, value: Value) -> Iterator[Wording]:
-        for wording in (*(self._look_up(self._own[1], predicate) or ()), *self.from_table(predicate)):
+        for wording in (*self._look_up(self._own[1], predicate), *self.from_table(predicate)):
             if wording.fits(value):
                 yield wording
         if not self.is_english:

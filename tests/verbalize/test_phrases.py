@@ -39,6 +39,32 @@ def test_a_predicate_left_unsaid_is_listed_and_implies_nothing(bundled):
 
 
 @pytest.mark.parametrize(
+    ("key", "predicate"),
+    [
+        ("salery", "salary"),
+        ("slaary", "hr:Salary"),
+        ("salary", "not salery"),
+        ("hr:salary", "salary"),
+        ("grossannualpay", "gross_annual_pay"),
+        ("bonis_2020", "bonus2020"),
+    ],
+)
+def test_a_misspelt_key_does_not_publish_a_predicate(bundled, key, predicate):
+    graph = [*PEAK, ("Orn", predicate, "52")]
+    with pytest.raises(DataError, match=f'leave "{key}" unsaid, but this graph has "{predicate}"'):
+        bundled.generate(graph, phrases={key: None})
+    assert bundled.generate(graph, phrases={key: None, predicate: None}) == bundled.generate(PEAK)
+    assert bundled.generate(graph, phrases={key: None, predicate: []}) == bundled.generate(graph)
+
+
+@pytest.mark.parametrize("key", ["password", "phone2", "phone", "rate"])
+def test_a_key_that_is_no_typo_of_a_stated_predicate_is_accepted(bundled, key):
+    graph = [("Orn", "phone1", "555"), ("Orn", "rate", "52"), ("Orn", "date", "1990")]
+    omitted = bundled.describe(graph, phrases={key: None}, beam_size=1).omitted
+    assert list(omitted) == [triple for triple in graph if triple[1] == key]
+
+
+@pytest.mark.parametrize(
     ("phrase", "message"),
     [
         ("{s} is {x} high", r"\{x\} is no slot"),
