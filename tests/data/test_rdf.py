@@ -382,3 +382,10 @@ def test_a_real_ontology_reads_as_it_does_through_rdflib():
     [example] = read(path)
     assert set(example.triples) == set(as_example(rdflib.Graph().parse(path, format="xml")).triples)
     assert ("interesting pizza", "has topping at least 3", "pizza topping") in example.triples
+
+
+def test_a_text_about_a_node_opens_with_its_own_statements(tmp_path, bundled):
+    path = tmp_path / "town.ttl"
+    path.write_text("@prefix : <http://example.org/> . :Ann_Roe :birthPlace :Halvik . :Halvik :country :Sweden .")
+    [example] = read(path, entity="Halvik")
+    assert bundled.generate(example).startswith("Halvik")

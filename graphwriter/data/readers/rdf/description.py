@@ -76,6 +76,7 @@ def _examples(graphs: Mapping[str, Graph], account: Account, origin: str, option
         else:
             parts = selection.by_entity() if options.per_entity else iter([selection.whole()])
         place = f"{origin}, graph {label}" if label else origin
+        label = names.node(topic) if topic and options.entity and len(graphs) == 1 else label
         for statements in parts:
             if example := spelling.example(statements, graph, selection, place, label):
                 is_empty = False
