@@ -16,6 +16,7 @@ _DAY = r"(?P<day>[0-9][0-9]?)(?:st|nd|rd|th)?"
 WRITTEN_DATE = regex.compile(rf"(?:{_DAY} {_MONTH}|{_MONTH} {_DAY})(?:,? (?P<year>[0-9]{{4}}))?")
 # How every date opens. It spares a name from being tried as each form in turn.
 _OPENING = regex.compile(rf"[+0-9]|AD |(?i:{'|'.join(month[:3] for month in MONTHS)})")
+_YEAR_FIRST = regex.compile(rf"^({YEAR.pattern})/([0-9]{{2}})/([0-9]{{2}})$")
 _LOOSE_DATE = regex.compile(rf"({'|'.join(MONTHS)}) ?([0-9][0-9]?)(?: ?, ?([0-9]{{4}}))?", regex.IGNORECASE)
 _SEASON = regex.compile(r"(1[89][0-9]{2}|20[0-9]{2}) ?[-–/] ?(?:([0-9]{4})|[0-9]{2})")
 _MIDNIGHT = regex.compile(r"^\+|[T ]00:00:00(?:\.0+)?(?:Z|\+00:00)?$")
@@ -67,7 +68,7 @@ def read_date(text: str) -> Date | None:
     if not _OPENING.match(text):
         return None
     text = _tidied(text)
-    if exact := parse_date(_MIDNIGHT.sub("", text)):
+    if exact := parse_date(_YEAR_FIRST.sub(r"\1-\2-\3", _MIDNIGHT.sub("", text))):
         return Date(exact.year, True, exact)
     if YEAR.fullmatch(text):
         return Date(int(text), False)

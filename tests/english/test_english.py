@@ -46,6 +46,11 @@ def test_verb_forms(phrase, past, plural, negative):
     assert (verbs.in_past(phrase), verbs.in_plural(phrase), verbs.negated(phrase)) == (past, plural, negative)
 
 
+def test_a_year_first_date_may_have_slashes():
+    assert dates.in_format("1970/04/09", "day-first") == "9 April 1970"
+    assert [dates.read_date(text) for text in ("1970/14/09", "2020.01.15")] == [None, None]
+
+
 def test_a_spelt_date_is_the_same_day():
     rng = random.Random(0)
     for _ in range(200):
