@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -153,3 +154,10 @@ def test_a_command_imports_only_the_heavy_modules_that_it_needs(command, graph, 
     # torch and DGL import these themselves.
     heavy |= set() if needed else {"numpy", "scipy", "networkx", "pandas", "requests", "tqdm"}
     assert result.stdout and imported & heavy == needed
+
+
+def test_output_is_utf8_in_any_locale():
+    graph = json.dumps({"triples": [["Łucja Øverås", "birthPlace", "北京"]]}).encode()
+    words, locale = [sys.executable, "-m", "graphwriter", "generate", "-"], {"PYTHONIOENCODING": "cp1252"}
+    result = subprocess.run(words, input=graph, env=os.environ | locale, capture_output=True, check=True)
+    assert result.stdout.decode().strip() == "Łucja Øverås was born in 北京."

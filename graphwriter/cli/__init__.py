@@ -6,6 +6,7 @@ Nothing heavy is imported until the arguments are parsed, so help and usage erro
 import argparse
 import atexit
 import gc
+import io
 import logging
 import os
 import re
@@ -23,6 +24,9 @@ _COLLECT_AFTER = 100_000
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = make_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name may have any letter, which the locale's encoding may lack.
+        sys.stdout.reconfigure(encoding="utf-8")
     thresholds = gc.get_threshold()
     # In training, a cycle can hold a batch's tensors, so it must not wait.
     if arguments.command != "train":
