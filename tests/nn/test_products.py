@@ -24,6 +24,16 @@ def test_linear(shape, has_bias):
     assert_same(linear(*leaves).tanh_(), torch.nn.functional.linear(*leaves).tanh(), leaves)
 
 
+def test_products_of_many_sizes_reach_onednn_in_few_shapes(monkeypatch):
+    rows, kernel = set(), products.onednn_linear
+    monkeypatch.setattr(products, "onednn_linear", lambda x, w, b: rows.add(len(x)) or kernel(x, w, b))
+    weight = torch.randn(200, 200)
+    for count in range(200, 320, 7):
+        inputs = torch.randn(count, 200)
+        torch.testing.assert_close(linear(inputs, weight), inputs @ weight.T, rtol=1e-3, atol=1e-3)
+    assert rows == {256, 320}
+
+
 def test_a_broadcast_gradient_reaches_onednn_as_a_dense_matrix(monkeypatch):
     weights, kernel = [], products.onednn_linear
     monkeypatch.setattr(products, "onednn_linear", lambda x, w, b: weights.append(w) or kernel(x, w, b))
