@@ -1,6 +1,6 @@
 """Train one arm of a comparison, score it on dev data, and print one line of JSON.
 
-    python benchmarks/t2t_arm.py ske t2t --set judger_temperature=0.7
+    python benchmarks/t2t_arm.py ske t2t --set judger_cutoff=0.1
 
 `webnlg` is the default model as in t2t_against_mle.py. `webnlg-seq2seq` and `ske` are as in t2t_paper.py. `synthetic`
 takes seconds, and also gives the share of texts that its true distribution allows. The last epoch's model is scored.

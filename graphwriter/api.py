@@ -73,6 +73,7 @@ def train(
         settings: Any field of `Config`. `encoder`, `decoder` and `objective` may be objects too.
     """
     from graphwriter.training.fitting import fit, hold_out
+    from graphwriter.training.run import inherited_settings
 
     for name, flag in (("resume", resume), ("progress_bar", progress_bar), ("tensorboard", tensorboard)):
         checked(name, flag, bool)
@@ -84,7 +85,8 @@ def train(
     hooks = as_callbacks(callbacks) + ([TensorBoard(Path(out, "tensorboard"))] if tensorboard and out else [])
     where = pick_device(device)
     start = None if init is None else load(init, device="cpu").model
-    config = _configure(preset, start, **settings)
+    inherited = inherited_settings(Path(out)) if resume and out else {}
+    config = _configure(preset, start, **inherited | settings)
     given = settings.get("objective", config.objective)
     objective = as_objective(OBJECTIVES[given] if isinstance(given, str) else given)
     examples = _training_examples(data)

@@ -47,7 +47,7 @@ class Config:
     embedding_dim: int = 0
     heads: int = 4
     encoder_layers: int = 2
-    decoder_layers: int = 3
+    decoder_layers: int = 2
     phrase_layers: int = 1
     feed_forward_ratio: int = 2
     attention: str = "dot"
@@ -66,7 +66,8 @@ class Config:
     discount: float = 0.0
     likelihood_weight: float = 1.0
     repeat_penalty: float = 1.0
-    judger_temperature: float = 0.5
+    judger_cutoff: float = 0.25
+    judger_temperature: float = 1.0
     judger_scale: float = 1.0
     judger: str = ""
     rollouts: int = 2
@@ -79,8 +80,8 @@ class Config:
     decay: bool = True
     weight_decay: float = 0.05
     clip_norm: float = 1.0
-    batch_tokens: int = 1500
-    batch_size: int = 32
+    batch_tokens: int = 1024
+    batch_size: int = 64
     patience: int = 8
     valid_graphs: int = 500
     precision: str = "auto"
@@ -184,6 +185,7 @@ _PUBLISHED = {
     "label_smoothing": 0.0,
     "weight_decay": 0.0,
     "learning_rate": 1e-3,
+    "batch_size": 32,
     "dropout": 0.1,
     "length_penalty": 1.0,
 }
@@ -206,14 +208,14 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
     "default": {},
     "graphwriter": _PUBLISHED
     | {"dim": 500, "encoder_layers": 6, "phrase_layers": 2, "feed_forward_ratio": 4}
-    | {"batch_size": 32, "batch_tokens": 4000, "valid_graphs": 100},
+    | {"batch_tokens": 4000, "valid_graphs": 100},
     "seq2seq": _SEQ2SEQ,
     # See et al. weigh coverage by 1, but only once a model is trained. From the start, it spoils attention.
     "pointer-generator": _SEQ2SEQ | {"copy": "words", "coverage_weight": 0.1},
     "neural-wikipedian": _SEQ2SEQ | {"encoder": "feed-forward"},
 }
 _PRETRAINED = _FIXED_IF_PRETRAINED | {"epochs": 3, "learning_rate": 8e-4, "valid_graphs": 200, "length_penalty": 1.0}
-_PRETRAINED |= {"dropout": 0.0, "label_smoothing": 0.0, "weight_decay": 0.0}
+_PRETRAINED |= {"dropout": 0.0, "label_smoothing": 0.0, "weight_decay": 0.0, "batch_size": 32, "batch_tokens": 1500}
 
 
 def preset_config(preset: str | None = None, **settings: Any) -> Config:

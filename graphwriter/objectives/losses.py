@@ -1,5 +1,7 @@
 """Losses, as functions of models and texts."""
 
+import math
+
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
@@ -10,6 +12,8 @@ from graphwriter.text_model import TextModel, chosen_log_probs, teacher_force
 
 # Shorter runs of ids recur in any text.
 _REPEAT_IDS = 4
+# Below a cutoff, probabilities fall as this power. A hard cut would make the KL divergence infinite.
+_TAIL_POWER = 4
 
 
 def token_mean(values: Tensor, texts: Tensor) -> Tensor:
@@ -53,6 +57,17 @@ def penalise_repeats(log_probs: Tensor, texts: Tensor, references: Tensor, *, pe
     # [rows, step, earlier step]: the same ids lead to both, so the earlier step's id would be a repeat.
     repeats = matches[..., :-1].all(-1).tril(-1) & is_used_up[:, None]
     return log_probs.scatter_add(2, texts[:, None].expand_as(repeats), -penalty * repeats.to(log_probs.dtype))
+
+
+def thin_tail(log_probs: Tensor, *, cutoff: float) -> Tensor:
+    """Scores, far lower for each id that has less than `cutoff` of the likeliest one's probability.
+
+    The other ids keep their ratios, and so nearly their probabilities, by which a beam search compares its texts.
+    """
+    if not cutoff:
+        return log_probs
+    shortfall = (log_probs - log_probs.amax(-1, keepdim=True) - math.log(cutoff)).clamp(max=0)
+    return log_probs + (_TAIL_POWER - 1) * shortfall
 
 
 def inverse_kl(log_probs: Tensor, judged: Tensor, texts: Tensor, *, gradient: str, discount: float = 0.0) -> Tensor:

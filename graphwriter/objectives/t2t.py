@@ -12,7 +12,7 @@ from graphwriter.config import Config
 from graphwriter.errors import ConfigError
 from graphwriter.models.checkpoint import load_model
 from graphwriter.objectives.base import OBJECTIVES, GuidedObjective, Phase, own_samples, with_likelihood
-from graphwriter.objectives.losses import inverse_kl, likelihood_loss, penalise_repeats, weigh_by_tokens
+from graphwriter.objectives.losses import inverse_kl, likelihood_loss, penalise_repeats, thin_tail, weigh_by_tokens
 from graphwriter.text_model import TextModel, shift_right, teacher_force
 
 
@@ -44,7 +44,7 @@ class T2T(InverseKL):
     """The helper is the judger: a second model, trained by MLE on the references, or loaded and fixed.
 
     The KL alone can at best make the generator a copy of the judger, loops and stray words included. So the judger
-    is sharpened and made to dislike repeats, and the generator goes on learning from the references.
+    is made to dislike repeats and its unlikely words, and the generator goes on learning from the references.
     """
 
     def setup(self, generator: TextModel) -> None:
@@ -68,7 +68,7 @@ class T2T(InverseKL):
     def judge(self, config: Config, batch: Batch, texts: Tensor) -> Tensor:
         judged = super().judge(config, batch, texts)
         judged = penalise_repeats(judged, texts, batch.targets, penalty=config.repeat_penalty)
-        return (judged / config.judger_temperature).log_softmax(-1)
+        return (thin_tail(judged, cutoff=config.judger_cutoff) / config.judger_temperature).log_softmax(-1)
 
     def loss(self, generator: TextModel, batch: Batch) -> Tensor:
         # Samples seldom loop, so half of the batches follow the greedy texts, which do.

@@ -4,9 +4,10 @@ import dataclasses
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import filelock
 import numpy as np
@@ -21,6 +22,8 @@ from graphwriter.models import checkpoint
 from graphwriter.text_model import TextModel
 
 RESUME, METRICS = "resume.safetensors", "metrics.jsonl"
+# A saved run does not say which settings it was given. One that has any of these defaults of 0.3.0 keeps it.
+_EARLIER_DEFAULTS = {"decoder_layers": 3, "batch_size": 32, "batch_tokens": 1500}
 
 
 @dataclass
@@ -51,6 +54,15 @@ def data_digest(*splits: Sequence[Example]) -> str:
                 digest.update(np.asarray(vector, dtype=np.float32).tobytes())
         digest.update(b"|")
     return digest.hexdigest()
+
+
+def inherited_settings(folder: Path) -> dict[str, Any]:
+    """The settings that a run in this folder took from an earlier release, and needs in order to resume."""
+    # `Run.claim` deals with a missing or damaged file.
+    with suppress(OSError, safetensors.SafetensorError), safetensors.safe_open(folder / RESUME, "pt") as file:
+        saved = json.loads(file.metadata()["identity"])
+        return {name: value for name, value in _EARLIER_DEFAULTS.items() if saved.get(name) == value}
+    return {}
 
 
 class Run:

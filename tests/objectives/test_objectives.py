@@ -12,7 +12,7 @@ from graphwriter.errors import ConfigError, TrainingError
 from graphwriter.objectives import OBJECTIVES, CoT, Objective, SeqGAN, likelihood_loss
 from graphwriter.objectives.base import own_samples
 from graphwriter.objectives.discriminator import Discriminator
-from graphwriter.objectives.losses import inverse_kl, penalise_repeats, token_mean, weigh_by_tokens
+from graphwriter.objectives.losses import inverse_kl, penalise_repeats, thin_tail, token_mean, weigh_by_tokens
 from graphwriter.search.sampling import sample
 from graphwriter.text_model import chosen_log_probs, teacher_force
 from graphwriter.training.trainer import Trainer
@@ -150,8 +150,14 @@ def test_repeats_are_penalised_as_counting_4_grams_says(seed):
     torch.testing.assert_close(penalise_repeats(torch.zeros(2, 40, 6), texts, references, penalty=1.5), expected)
 
 
+def test_a_cutoff_thins_the_tail_and_keeps_the_ratios_above_it():
+    probabilities = torch.tensor([0.5, 0.25, 0.125, 0.0625, 0.0625])
+    expected = torch.tensor([0.5, 0.25, 0.125, 0.0625 / 8, 0.0625 / 8])
+    torch.testing.assert_close(thin_tail(probabilities.log(), cutoff=0.25).exp(), expected)
+
+
 def test_the_papers_settings_leave_the_plain_kl_to_the_judger(few, tiny):
-    generator, data = gw.build(few, likelihood_weight=0, judger_temperature=1, repeat_penalty=0, **tiny)
+    generator, data = gw.build(few, likelihood_weight=0, judger_cutoff=0, repeat_penalty=0, **tiny)
     batch, objective = data.batch([0, 3, 6]), OBJECTIVES["t2t"]()
     objective.setup(generator.eval())
     torch.manual_seed(0)

@@ -101,6 +101,15 @@ def test_a_run_is_never_overwritten(train, tmp_path):
     assert_same_weights(train(out=tmp_path / "run", resume=True), first)
 
 
+def test_a_run_keeps_the_defaults_of_the_release_that_began_it(examples, tmp_path):
+    earlier = {"decoder_layers": 3, "batch_size": 32, "batch_tokens": 1500}
+    settings = {"dim": 8, "heads": 2, "epochs": 1, "check": "off", "device": "cpu", "out": tmp_path}
+    first = gw.train(examples[:8], **settings, **earlier)
+    assert gw.train(examples[:8], resume=True, **settings).config == first.config
+    with pytest.raises(gw.GraphWriterError, match="batch_size=32, not 64"):
+        gw.train(examples[:8], resume=True, batch_size=64, **settings)
+
+
 def test_resuming_with_other_data_or_settings_is_refused(train, examples, tmp_path):
     train(out=tmp_path)
     with pytest.raises(TrainingError, match="other data"):
