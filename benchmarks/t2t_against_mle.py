@@ -18,6 +18,8 @@ import graphwriter as gw
 from graphwriter.metrics.likelihood import forward_perplexity
 
 COMMON: dict[str, Any] = {"epochs": 5, "pretrain_epochs": 2, "label_smoothing": 0, "patience": 0, "valid_graphs": 100}
+# So few epochs need less regularisation than the default twenty.
+COMMON |= {"dropout": 0.15, "weight_decay": 0.05}
 PAPER: dict[str, Any] = {"objective": "t2t", "likelihood_weight": 0, "repeat_penalty": 0, "judger_cutoff": 0}
 ARMS: dict[str, dict[str, Any]] = {
     "mle": {},

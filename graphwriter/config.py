@@ -54,7 +54,7 @@ class Config:
     input_feeding: bool = False
     coverage_weight: float = 0.0
     tie_embeddings: bool = True
-    dropout: float = 0.15
+    dropout: float = 0.25
 
     # The objective
     objective: str = "mle"
@@ -78,7 +78,7 @@ class Config:
     learning_rate: float = 3e-3
     warmup: float = 0.05
     decay: bool = True
-    weight_decay: float = 0.05
+    weight_decay: float = 0.2
     clip_norm: float = 1.0
     batch_tokens: int = 1024
     batch_size: int = 64

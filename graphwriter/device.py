@@ -55,12 +55,12 @@ def search_autocast(device: torch.device, precision: str, *, width: int) -> Abst
 
 
 def limit_kernel_caches() -> None:
-    """Batches seldom share a shape, so by default oneDNN would keep a gigabyte of kernels that never run again.
+    """Keep enough of oneDNN's kernels for the shapes that recur. By default it would keep a gigabyte of others too.
 
     It reads these variables when it first runs.
     """
     for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(name, "128")
+        os.environ.setdefault(name, "512")
 
 
 def in_fp32(device: torch.device) -> AbstractContextManager:
