@@ -164,6 +164,7 @@ class Settings(TypedDict, total=False):
     discount: _Fraction
     likelihood_weight: Annotated[float, Range(0, 100)]
     repeat_penalty: Annotated[float, Range(0, 100)]
+    greedy_share: Annotated[float, Range(0, 1)]
     judger_cutoff: Annotated[float, Range(0, 1)]
     judger_temperature: Annotated[float, Range(0, 1000, above=True)]
     judger_scale: Annotated[float, Range(0, 32, above=True)]

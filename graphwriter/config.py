@@ -64,8 +64,9 @@ class Config:
     helper_steps: int = 1
     gradient: str = "discounted"
     discount: float = 0.0
-    likelihood_weight: float = 1.0
+    likelihood_weight: float = 4.0
     repeat_penalty: float = 1.0
+    greedy_share: float = 0.0
     judger_cutoff: float = 0.25
     judger_temperature: float = 1.0
     judger_scale: float = 1.0
@@ -202,6 +203,11 @@ _SEQ2SEQ = _PUBLISHED | {
     "batch_tokens": 6400,
     "warmup": 0.0,
     "decay": False,
+    # This network loops far more than the default one, so T2T holds it more tightly to a sharpened judger.
+    "likelihood_weight": 1.0,
+    "greedy_share": 0.5,
+    "judger_cutoff": 0.0,
+    "judger_temperature": 0.5,
 }
 
 PRESETS: Mapping[str, Mapping[str, Any]] = {

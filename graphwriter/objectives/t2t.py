@@ -71,8 +71,9 @@ class T2T(InverseKL):
         return (thin_tail(judged, cutoff=config.judger_cutoff) / config.judger_temperature).log_softmax(-1)
 
     def loss(self, generator: TextModel, batch: Batch) -> Tensor:
-        # Samples seldom loop, so half of the batches follow the greedy texts, which do.
-        greedy = bool(generator.config.repeat_penalty and torch.rand(()) < 0.5)
+        # Samples seldom loop, so some batches may follow the greedy texts, which do.
+        share = generator.config.greedy_share
+        greedy = bool(share and torch.rand(()) < share)
         return with_likelihood(self.divergence(generator, batch, greedy=greedy), generator, batch)
 
     def phases(self, generator: TextModel, *, epoch: int, step: int) -> list[Phase]:

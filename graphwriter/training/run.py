@@ -116,12 +116,12 @@ class Run:
             tensors, metadata = checkpoint.read_tensors(path)
         except safetensors.SafetensorError as error:
             raise TrainingError(f"{path} is truncated or damaged: {error}") from error
-        # A setting that did not exist when the run was saved counts as having its default.
-        before = dataclasses.asdict(Config()) | json.loads(metadata["identity"])
+        # A setting that did not exist when the run was saved is free, unless it changes the network.
+        before = Config().architecture | json.loads(metadata["identity"])
         changes = [
-            "other data" if name == "data" else f"{name}={before.get(name)}, not {value}"
+            "other data" if name == "data" else f"{name}={before[name]}, not {value}"
             for name, value in self._identity.items()
-            if before.get(name) != value
+            if before.get(name, value) != value
         ]
         if changes:
             raise TrainingError(f"cannot resume {self.folder}: it was started with {'; '.join(changes)}")

@@ -114,7 +114,7 @@ def test_resuming_with_other_data_or_settings_is_refused(train, examples, tmp_pa
     train(out=tmp_path)
     with pytest.raises(TrainingError, match="other data"):
         train(out=tmp_path, resume=True, data=examples[:13])
-    with pytest.raises(TrainingError, match="dropout=0.15, not 0.2"):
+    with pytest.raises(TrainingError, match="dropout=0.25, not 0.2"):
         train(out=tmp_path, resume=True, dropout=0.2)
 
 
