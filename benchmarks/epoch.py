@@ -1,24 +1,36 @@
-"""Seconds an epoch of the default preset on WebNLG 2017, for this version and another, each in its own process.
+"""CPU time of an epoch of the default preset on WebNLG 2017, on one thread, for this version and another.
 
     python benchmarks/epoch.py OTHER_VERSION_FOLDER
 
-Each trains for two epochs, under its own defaults. The time is the second epoch's, as its metrics log gives it, so it
-leaves out encoding the data, validation and saving.
+It leaves out encoding the data, validation and saving. The two processes take turns, so that a slow spell of the
+machine falls on both.
 """
 
 import argparse
-import json
+import os
+import signal
 import subprocess
 import sys
-import tempfile
+import time
 from pathlib import Path
 
+MEASURE = """
+import time
+import graphwriter as gw
+from graphwriter.objectives import MLE
+from graphwriter.training.trainer import Trainer
+model, data = gw.build("webnlg2017", epochs=1)
+start = time.process_time()
+Trainer(model, MLE(), data, progress_bar=False).fit()
+print(time.process_time() - start)
+"""
 
-def epoch_seconds(version: Path) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        command = ["-m", "graphwriter", "train", "webnlg2017", "--epochs", "2", "--device", "cpu", "--out", folder]
-        subprocess.run([sys.executable, *command], cwd=version, check=True)
-        return json.loads(Path(folder, "metrics.jsonl").read_text().splitlines()[-1])["seconds"]
+
+def start(version: Path) -> subprocess.Popen:
+    environment = os.environ | {"OMP_NUM_THREADS": "1"}
+    process = subprocess.Popen([sys.executable, "-c", MEASURE], cwd=version, env=environment, stdout=subprocess.PIPE)
+    process.send_signal(signal.SIGSTOP)
+    return process
 
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -26,5 +38,11 @@ parser.add_argument("other", type=Path, help="the folder that holds the other ve
 other = parser.parse_args().other
 if not (other / "graphwriter").is_dir():
     parser.error(f"{other} has no graphwriter/")
-ours, theirs = epoch_seconds(Path(__file__).resolve().parents[1]), epoch_seconds(other)
+processes = [start(Path(__file__).resolve().parents[1]), start(other)]
+while running := [process for process in processes if process.poll() is None]:
+    for process in running:
+        process.send_signal(signal.SIGCONT)
+        time.sleep(1)
+        process.send_signal(signal.SIGSTOP)
+ours, theirs = (float(process.communicate()[0]) for process in processes)
 print(f"{ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f} times as fast")

@@ -15,6 +15,7 @@ from graphwriter.torch_private import cpu_has_bf16, onednn_linear, onednn_pack
 _LARGE_PRODUCT = 5_000_000
 # oneDNN compiles a kernel for each new shape, which takes longer than most products. Padded rows make shapes recur.
 _ROW_MULTIPLE = 64
+_LARGEST_TO_PAD = 1_000_000_000
 _LARGE_MATRIX = 200_000
 
 
@@ -25,14 +26,14 @@ def _has_onednn(tensor: Tensor) -> bool:
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`torch.nn.functional.linear`."""
     rows = inputs.numel() // inputs.shape[-1]
-    if rows * weight.numel() < _LARGE_PRODUCT or not _has_onednn(inputs):
-        return nn.functional.linear(inputs, weight, bias)
-    padded = inputs.reshape(rows, -1)
-    if rows > 2 * _ROW_MULTIPLE and rows % _ROW_MULTIPLE:
-        padded = torch.cat([padded, padded.new_zeros(-rows % _ROW_MULTIPLE, padded.shape[1])])
+    size = rows * weight.numel()
     is_fp32 = inputs.dtype == weight.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    outputs = (_Linear.apply if is_fp32 else nn.functional.linear)(padded, weight, bias)
-    return outputs[:rows].view(*inputs.shape[:-1], -1)
+    if size < _LARGE_PRODUCT or not is_fp32 or not _has_onednn(inputs):
+        return nn.functional.linear(inputs, weight, bias)
+    if size > _LARGEST_TO_PAD or rows <= 2 * _ROW_MULTIPLE or not rows % _ROW_MULTIPLE:
+        return _Linear.apply(inputs, weight, bias)
+    padded = torch.cat([inputs.reshape(rows, -1), inputs.new_zeros(-rows % _ROW_MULTIPLE, inputs.shape[-1])])
+    return _Linear.apply(padded, weight, bias)[:rows].view(*inputs.shape[:-1], -1)
 
 
 class Linear(nn.Linear):
