@@ -15,11 +15,12 @@ import time
 from pathlib import Path
 
 MEASURE = """
-import time
+import signal, time
 import graphwriter as gw
 from graphwriter.objectives import MLE
 from graphwriter.training.trainer import Trainer
 model, data = gw.build("webnlg2017", epochs=1)
+signal.raise_signal(signal.SIGSTOP)
 start = time.process_time()
 Trainer(model, MLE(), data, progress_bar=False).fit()
 print(time.process_time() - start)
@@ -28,9 +29,7 @@ print(time.process_time() - start)
 
 def start(version: Path) -> subprocess.Popen:
     environment = os.environ | {"OMP_NUM_THREADS": "1"}
-    process = subprocess.Popen([sys.executable, "-c", MEASURE], cwd=version, env=environment, stdout=subprocess.PIPE)
-    process.send_signal(signal.SIGSTOP)
-    return process
+    return subprocess.Popen([sys.executable, "-c", MEASURE], cwd=version, env=environment, stdout=subprocess.PIPE)
 
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -39,6 +38,9 @@ other = parser.parse_args().other
 if not (other / "graphwriter").is_dir():
     parser.error(f"{other} has no graphwriter/")
 processes = [start(Path(__file__).resolve().parents[1]), start(other)]
+# Each stops itself when it is ready to train.
+for process in processes:
+    os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
 while running := [process for process in processes if process.poll() is None]:
     for process in running:
         process.send_signal(signal.SIGCONT)

@@ -17,7 +17,7 @@ class Dropout(nn.Dropout):
             return super().forward(states)
         bits = torch.empty(-(-states.numel() // 4), dtype=torch.int64).random_(-(2**63), None)
         kept = bits.view(torch.int16)[: states.numel()].view(states.shape) >= int((self.p - 0.5) * 2**16)
-        return states * (kept.to(states.dtype) / (1 - self.p))
+        return states * kept.to(states.dtype).div_(1 - self.p)
 
 
 class FeedForward(nn.Module):

@@ -25,15 +25,10 @@ def _has_onednn(tensor: Tensor) -> bool:
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`torch.nn.functional.linear`."""
-    rows = inputs.numel() // inputs.shape[-1]
-    size = rows * weight.numel()
-    is_fp32 = inputs.dtype == weight.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    if size < _LARGE_PRODUCT or not is_fp32 or not _has_onednn(inputs):
-        return nn.functional.linear(inputs, weight, bias)
-    if size > _LARGEST_TO_PAD or rows <= 2 * _ROW_MULTIPLE or not rows % _ROW_MULTIPLE:
+    is_large = inputs.numel() * len(weight) >= _LARGE_PRODUCT and inputs.dtype == weight.dtype == torch.float32
+    if is_large and _has_onednn(inputs) and not torch.is_autocast_enabled("cpu"):
         return _Linear.apply(inputs, weight, bias)
-    padded = torch.cat([inputs.reshape(rows, -1), inputs.new_zeros(-rows % _ROW_MULTIPLE, inputs.shape[-1])])
-    return _Linear.apply(padded, weight, bias)[:rows].view(*inputs.shape[:-1], -1)
+    return nn.functional.linear(inputs, weight, bias)
 
 
 class Linear(nn.Linear):
@@ -44,19 +39,32 @@ class Linear(nn.Linear):
 class _Linear(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-        context.save_for_backward(inputs, weight)
+        rows = _padded_rows(inputs, weight)
+        context.save_for_backward(rows, weight)
         # With any other strides, oneDNN falls back to a reference kernel that is a thousand times slower.
         is_dense = weight.is_contiguous() or weight.T.is_contiguous()
-        outputs = onednn_linear(inputs, weight if is_dense else weight.contiguous(), bias)
-        # The kernel reshapes its result, and autograd forbids changing a function's view in place.
-        return outputs.detach()
+        outputs = onednn_linear(rows, weight if is_dense else weight.contiguous(), bias)
+        # Autograd forbids changing a function's view in place.
+        return _unpadded(outputs, like=inputs).detach()
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor | None]:
         inputs, weight = context.saved_tensors
-        rows = gradient.flatten(0, -2)
+        rows = _padded_rows(gradient, weight)
         of_bias = rows.sum(0) if context.needs_input_grad[2] else None
-        return linear(gradient, weight.T), _outer_sum(rows, inputs.flatten(0, -2)), of_bias
+        return _unpadded(linear(rows, weight.T), like=gradient), _outer_sum(rows, inputs), of_bias
+
+
+def _padded_rows(values: Tensor, weight: Tensor) -> Tensor:
+    """As a matrix, with rows of zeros added if its product with `weight` gains by them."""
+    rows = values.flatten(0, -2)
+    missing = -len(rows) % _ROW_MULTIPLE
+    pays = missing and len(rows) > 2 * _ROW_MULTIPLE and len(rows) * weight.numel() <= _LARGEST_TO_PAD
+    return torch.cat([rows, rows.new_zeros(missing, rows.shape[1])]) if pays else rows
+
+
+def _unpadded(rows: Tensor, *, like: Tensor) -> Tensor:
+    return rows[: like.shape[:-1].numel()].unflatten(0, like.shape[:-1])
 
 
 def _outer_sum(left: Tensor, right: Tensor) -> Tensor:
