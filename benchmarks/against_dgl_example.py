@@ -2,7 +2,8 @@
 
     python benchmarks/against_dgl_example.py DGL/examples/pytorch/graphwriter AGENDA/unprocessed.val.json
 
-Each side runs in a process of its own, so that peak memory is its own. Rates are medians.
+Each side runs in a process of its own, so that peak memory is its own. They take turns, a measurement each, so that a
+slow spell of the machine falls on both. Rates are medians.
 """
 
 import argparse
@@ -21,14 +22,42 @@ from graphwriter.nn.messages import TorchEdges, dgl_supports
 
 # isort: split
 import torch
-from measures import median_seconds, peak_memory, timed
+from measures import peak_memory, timed
 
 BEAM_GRAPHS, BEAM_STEPS = 32, 200
+REPEATS = 3
+WAITING = "waiting for a turn"
+
+
+def timed_in_turn(work: Callable[[], Any]) -> tuple[float, Any]:
+    print(WAITING, flush=True)
+    sys.stdin.readline()
+    return timed(work)
+
+
+def median_seconds(work: Callable[[], Any]) -> float:
+    return statistics.median(timed_in_turn(work)[0] for _ in range(REPEATS))
+
+
+def run_in_turns(commands: list[list[str]]) -> list[dict[str, float]]:
+    """The figures that each command prints last. All must make the same number of measurements."""
+    sides = [subprocess.Popen(each, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) for each in commands]
+
+    def turn(side: Any, *, is_first: bool = False) -> str:
+        if not is_first:
+            print(file=side.stdin, flush=True)
+        line = next((line.strip() for line in side.stdout if line.startswith((WAITING, "{"))), None)
+        return line or sys.exit(f"{' '.join(side.args)} failed")
+
+    lines = [turn(side, is_first=True) for side in sides]
+    while WAITING in lines:
+        lines = list(map(turn, sides))
+    return list(map(json.loads, lines))
 
 
 def training_figures(step: Callable[[Any], int], batches: Iterable[Any]) -> dict[str, float]:
     """`step` trains on a batch and returns its real target tokens. The first batch only warms up."""
-    runs = [timed(lambda batch=batch: step(batch)) for batch in batches][1:]
+    runs = [timed_in_turn(lambda batch=batch: step(batch)) for batch in batches][1:]
     rate = statistics.median(tokens / seconds for seconds, tokens in runs)
     return {"training, tokens/s": rate, "peak training memory, GB": peak_memory()}
 
@@ -91,7 +120,7 @@ def run_peer(arguments: argparse.Namespace) -> dict[str, float]:
         return data.ent_vocab, data.rel_vocab, data.text_vocab, data.ent_text_vocab, data.title_vocab
 
     building = median_seconds(lambda: list(map(utlis.Example.from_json, json.loads(Path(arguments.data).read_text()))))
-    reading, data = timed(read)
+    reading, data = timed_in_turn(read)
     model = GraphWriter(opts.vocab_config(settings, *vocabularies(data))).to(device)
     optimiser = torch.optim.SGD(model.parameters(), lr=0.1, momentum=0.9)
 
@@ -137,7 +166,7 @@ def run_ours(arguments: argparse.Namespace) -> dict[str, float]:
     building = median_seconds(
         lambda: join_structures([build_structure(each, shortcut_edges=False) for each in gw.read(arguments.data)])
     )
-    reading, data = timed(lambda: Dataset(gw.read(arguments.data), new_codec(config)))
+    reading, data = timed_in_turn(lambda: Dataset(gw.read(arguments.data), new_codec(config)))
     model, objective = GraphWriter(data.codec).to(arguments.device), MLE()
     trainer, [phase] = Trainer(model, objective, data), objective.phases(model, epoch=0, step=0)
 
@@ -162,16 +191,13 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--precision", default="auto", help="of graphwriter's training; the example uses fp32")
     parser.add_argument("--batches", type=int, default=5)
-    parser.add_argument("--side", choices=("ours", "peer"), help="run one side alone, and print JSON")
+    parser.add_argument("--side", choices=("ours", "peer"), help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.side:
         torch.manual_seed(0)
         print(json.dumps((run_ours if arguments.side == "ours" else run_peer)(arguments)))
         return
-    ours, peer = (
-        json.loads(subprocess.check_output([sys.executable, *sys.argv, "--side", side]).splitlines()[-1])
-        for side in ("ours", "peer")
-    )
+    ours, peer = run_in_turns([[sys.executable, *sys.argv, "--side", side] for side in ("ours", "peer")])
     print("| Work | graphwriter | DGL's example | Ratio |\n|---|---|---|---|")
     for name in ours:
         print(f"| {name} | {ours[name]:,.1f} | {peer[name]:,.1f} | {ours[name] / peer[name]:.2f} |")

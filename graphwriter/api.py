@@ -86,7 +86,7 @@ def train(
     where = pick_device(device)
     start = None if init is None else load(init, device="cpu").model
     inherited = inherited_settings(Path(out)) if resume and out else {}
-    config = _configure(preset, start, **inherited | settings)
+    config, backbone = _configure(preset, start, **inherited | settings)
     given = settings.get("objective", config.objective)
     objective = as_objective(OBJECTIVES[given] if isinstance(given, str) else given)
     examples = _training_examples(data)
@@ -103,6 +103,7 @@ def train(
         objective,
         device=where,
         start=start,
+        backbone=backbone,
         out=None if out is None else Path(out),
         resume=resume,
         progress_bar=progress_bar,
@@ -116,13 +117,13 @@ def build(data: Data, *, preset: str | None = None, **settings: Unpack[Settings]
     """An untrained model and its encoded data, for a training loop of one's own."""
     from graphwriter.training.fitting import prepare
 
-    config = _configure(preset, None, **settings)
+    config, backbone = _configure(preset, None, **settings)
     examples = _training_examples(data)
-    return prepare(examples, _fitted(config, examples, settings))
+    return prepare(examples, _fitted(config, examples, settings), backbone=backbone)
 
 
-def _configure(preset: str | None, start: TextModel | None, /, **settings: Any) -> Config:
-    """Refuses every setting that can be seen not to work without the data."""
+def _configure(preset: str | None, start: TextModel | None, /, **settings: Any) -> tuple[Config, Backbone | None]:
+    """Refuses every setting that can be seen not to work without the data, such as a wrong `pretrained` name."""
     for registry in (ENCODERS, DECODERS):
         part = checked(registry.kind, settings.get(registry.kind, NO_ENCODER), Part)
         if not isinstance(part, str):
@@ -134,22 +135,21 @@ def _configure(preset: str | None, start: TextModel | None, /, **settings: Any) 
     if not isinstance(checked("objective", settings.get("objective", ""), Part), str):
         settings["objective"] = object_name(settings["objective"])
     settings |= {name: os.fspath(value) for name, value in settings.items() if isinstance(value, os.PathLike)}
-    config = _new_config(preset, settings) if start is None else _tuning_config(preset, start, settings)
+    config, backbone = (_tuning_config(preset, start, settings), None) if start else _new_config(preset, settings)
     if config.judger and not Path(config.judger).is_dir():
         raise ConfigError(f"judger must be a saved model's folder, not {config.judger!r}")
-    return config
+    return config, backbone
 
 
-def _new_config(preset: str | None, settings: dict[str, Any]) -> Config:
+def _new_config(preset: str | None, settings: dict[str, Any]) -> tuple[Config, Backbone | None]:
     config = preset_config(preset, **settings)
     check_config(config)
-    # Each run fetches the description of any pretrained network once, here, so that a wrong name fails early.
-    Backbone.fetch.cache_clear()
     codec = new_codec(config)
-    if not config.pretrained:
-        return config
-    rate = family_of(codec).learning_rate
-    return config.replace(learning_rate=rate) if config.tune == "all" and "learning_rate" not in settings else config
+    if config.pretrained:
+        rate = family_of(codec).learning_rate
+        if config.tune == "all" and "learning_rate" not in settings:
+            config = config.replace(learning_rate=rate)
+    return config, codec.backbone
 
 
 def _tuning_config(preset: str | None, start: TextModel, settings: dict[str, Any]) -> Config:

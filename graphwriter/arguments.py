@@ -123,6 +123,7 @@ class Settings(TypedDict, total=False):
     shortcut_edges: bool
     predicate_words: bool
     track_copies: bool
+    english_hints: bool
     hide_rate: _Fraction
     title: bool
     min_count: _Cap

@@ -12,6 +12,8 @@ from graphwriter.errors import ConfigError, unknown_name
 
 # The encoder of a pretrained model that has no adapters.
 NO_ENCODER = "none"
+# What a model or a run has that was saved without these settings.
+IF_UNSAVED = {"english_hints": False}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +27,7 @@ class Config:
     shortcut_edges: bool = True
     predicate_words: bool = True
     track_copies: bool = True
+    english_hints: bool = True
     hide_rate: float = 0.2
     title: bool = True
     min_count: int = 2
@@ -143,7 +146,7 @@ class Config:
 
 _TYPES: dict[str, Any] = {setting.name: type(setting.default) for setting in dataclasses.fields(Config)}
 _ARCHITECTURE = (
-    *("copy", "delexicalise", "shortcut_edges", "predicate_words", "track_copies", "title"),
+    *("copy", "delexicalise", "shortcut_edges", "predicate_words", "track_copies", "english_hints", "title"),
     *("encoder", "decoder", "dim", "word_dim", "heads", "encoder_layers", "decoder_layers", "phrase_layers"),
     *("feed_forward_ratio", "attention", "input_feeding", "tie_embeddings"),
     *("pretrained", "label_embeddings", "node_features", "edge_features"),
@@ -153,6 +156,7 @@ _FIXED_IF_PRETRAINED = {
     "delexicalise": False,
     "predicate_words": False,
     "track_copies": False,
+    "english_hints": False,
     "hide_rate": 0.0,
     "label_embeddings": "",
     "decoder": "lstm",
@@ -179,6 +183,7 @@ _PUBLISHED = {
     "shortcut_edges": False,
     "predicate_words": False,
     "track_copies": False,
+    "english_hints": False,
     "hide_rate": 0.0,
     "tie_embeddings": False,
     "input_feeding": True,

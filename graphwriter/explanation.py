@@ -12,7 +12,8 @@ from graphwriter.codec.tokens import GLUE, Mention
 from graphwriter.codec.vocabulary import END
 from graphwriter.data.example import Example
 from graphwriter.errors import ConfigError
-from graphwriter.search.decoding import Search, decode
+from graphwriter.search.decoding import decode
+from graphwriter.search.settings import Search
 from graphwriter.text_model import TextModel, teacher_force
 
 if TYPE_CHECKING:

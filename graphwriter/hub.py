@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from types import ModuleType
 from typing import Any
 
@@ -34,9 +34,8 @@ class Backbone:
     special_ids: Mapping[str, int]
 
     @classmethod
-    @lru_cache(maxsize=1)
     def fetch(cls, name: str) -> "Backbone":
-        """`name` is a model on the Hugging Face hub, or a folder. The last one is kept until `fetch.cache_clear()`."""
+        """`name` is a model on the Hugging Face hub, or a folder."""
         architecture, tokenizer = fetch(name, "AutoConfig"), fetch_tokenizer(name)
         special_ids = {kind: getattr(tokenizer, f"{kind}_token_id") for kind in ("pad", "unk", "eos")}
         return cls(architecture.to_dict(), tokenizer.backend_tokenizer.to_str(), special_ids)

@@ -11,7 +11,7 @@ from graphwriter.codec.batch import Batch
 from graphwriter.codec.codec import Codec
 from graphwriter.codec.vocabulary import PAD, START
 from graphwriter.config import Config
-from graphwriter.device import limit_kernel_caches
+from graphwriter.device import tune_cpu_memory
 
 
 class Prediction(NamedTuple):
@@ -62,7 +62,7 @@ class TextModel(nn.Module, ABC):
 
     def __init__(self, codec: Codec, *, width: int) -> None:
         super().__init__()
-        limit_kernel_caches()
+        tune_cpu_memory()
         self.codec, self.config, self.width = codec, codec.config, width
         self.wordings: list[Mapping[str, Any]] | None = []
         self.predicate_cues: dict[str, tuple[list[int], frozenset[str]]] = {}

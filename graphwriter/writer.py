@@ -3,6 +3,7 @@
 Whatever needs torch is imported where it is used, because most checked text runs no network.
 """
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -25,7 +26,8 @@ from graphwriter.data.example import Example
 from graphwriter.data.limits import check_training_example
 from graphwriter.data.objects import as_example, as_examples
 from graphwriter.errors import ConfigError, DataError, ModelError
-from graphwriter.verbalize.choice import Choosing
+from graphwriter.search.settings import Search
+from graphwriter.verbalize.choice import DEFAULT_CHOICE
 from graphwriter.verbalize.describe import describe
 from graphwriter.verbalize.description import Description
 from graphwriter.verbalize.listing import PredicateWording, list_wordings
@@ -38,7 +40,6 @@ if TYPE_CHECKING:
 
     from graphwriter.explanation import Explanation
     from graphwriter.metrics.report import Report
-    from graphwriter.search.decoding import Search
     from graphwriter.text_model import TextModel
 
 # Graphs are generated in chunks of about this many triples, which bounds the memory that a stream needs.
@@ -80,7 +81,7 @@ class Writer:
         given = checked_options(options)
         is_checked = not given.get("raw") and self.config.check == "on"
         if is_checked:
-            sources, style, rules = self._sources(given), self._style(given), Choosing(**_fields(given, Choosing))
+            sources, style, rules = self._sources(given), self._style(given), _with_options(DEFAULT_CHOICE, given)
         elif given.get("phrases") or "max_facts" in given:
             raise ConfigError("phrases and max_facts apply to checked text, and this text would be raw")
         generator = _seeded(given["seed"]) if "seed" in given and given.get("sample") else None
@@ -160,11 +161,9 @@ class Writer:
     def _style(self, options: Mapping[str, Any]) -> Style:
         return Style(self.config.language == "en", options.get("date_format", "day-first"), options.get("max_length"))
 
-    def _search(self, options: Mapping[str, Any]) -> "Search":
-        from graphwriter.search.decoding import Search
-
-        defaults: dict[str, Any] = {"beam_size": self.config.beam_size, "length_penalty": self.config.length_penalty}
-        return Search(**defaults | _fields(options, Search))
+    def _search(self, options: Mapping[str, Any]) -> Search:
+        saved = Search(beam_size=self.config.beam_size, length_penalty=self.config.length_penalty)
+        return _with_options(saved, options)
 
     def _validated(self, example: Example, is_checked: bool) -> Example:
         if not example.entities and (is_checked or not (example.title and self.config.title)):
@@ -181,7 +180,7 @@ class Writer:
         return example
 
     def _raw(
-        self, examples: list[Example], search: "Search", generator: "torch.Generator | None" = None
+        self, examples: list[Example], search: Search, generator: "torch.Generator | None" = None
     ) -> list[list[tuple[str, float]]]:
         from graphwriter.search.decoding import decode
 
@@ -194,8 +193,8 @@ class Writer:
         ]
 
 
-def _fields(options: Mapping[str, Any], of: type) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if name in of.__annotations__}
+def _with_options(search: Search, options: Mapping[str, Any]) -> Search:
+    return dataclasses.replace(search, **{name: options[name] for name in vars(search) if name in options})
 
 
 def _seeded(seed: int) -> "torch.Generator":

@@ -57,6 +57,15 @@ def test_a_run_begun_in_format_2_resumes(sample, tmp_path):
     assert gw.load(run, device="cpu").wordings([("Orbrook", "author", "Ann Roe")])[0].source == "learned"
 
 
+def test_a_setting_that_a_run_predates_is_free_unless_it_changes_the_network(tmp_path, sample):
+    run = shutil.copytree(FIXTURES / "format-2-run", tmp_path / "run")
+    settings = {"dim": 8, "heads": 2, "encoder_layers": 1, "decoder_layers": 1, "epochs": 3, "device": "cpu"}
+    with pytest.raises(gw.GraphWriterError, match="started with english_hints=False, not True"):
+        gw.train(sample / "train.jsonl", out=run, resume=True, english_hints=True, **settings)
+    config = gw.train(sample / "train.jsonl", out=run, resume=True, greedy_share=0.5, **settings).config
+    assert (config.greedy_share, config.english_hints) == (0.5, False)
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_a_truncated_or_missing_file_is_named(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:-20])

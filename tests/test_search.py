@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+import graphwriter as gw
 from graphwriter.codec.batch import collate, pad
 from graphwriter.codec.vocabulary import END, PAD
 from graphwriter.search.beam import beam_search
@@ -78,3 +79,15 @@ def test_n_best_is_ordered_and_opens_with_the_raw_text(trained, few):
 def test_a_seed_repeats_a_sample(trained, few):
     first, again, other = (trained.generate_many(few, raw=True, sample=True, seed=seed) for seed in (1, 1, 2))
     assert first == again != other
+
+
+@pytest.mark.parametrize(("lengths", "minimum"), [(range(20, 29), 1), (range(4, 40, 4), 12)])
+def test_only_a_beam_has_a_minimum_length_and_only_if_lengths_are_erratic(tiny, tmp_path, lengths, minimum):
+    triples = [("Ann", "knows", "Bo")]
+    model, _ = gw.build([{"triples": triples, "text": " ".join(["so"] * length)} for length in lengths], **tiny)
+    model.output_bias.data[END] = 50
+    model.copy_head.gate.bias.data[:] = -50
+    gw.Writer(model).save(tmp_path / "model")
+    writer = gw.load(tmp_path / "model", device="cpu")
+    searches = [{"beam_size": 4}, {"beam_size": 1}, {"sample": True}]
+    assert [len(writer.generate(triples, raw=True, **each).split()) for each in searches] == [minimum, 1, 1]

@@ -8,10 +8,10 @@ import numpy as np
 
 from graphwriter.codec.batch import Pair
 from graphwriter.codec.mentions import MentionKind, is_entity, is_name
-from graphwriter.codec.predicates import Phrase
+from graphwriter.codec.predicates import Phrase, with_predicates
 from graphwriter.codec.tokens import Mention, Token, plain
 from graphwriter.codec.vocabulary import UNKNOWN
-from graphwriter.data.example import Example, Triple
+from graphwriter.data.example import Example
 from graphwriter.english import clauses
 
 
@@ -34,12 +34,8 @@ def with_verb_phrases(example: Example, tokens: list[Token]) -> Example | None:
             start = index + 1
         elif plain(token) in clauses.CLAUSE_OPENERS:
             start = index + 1
-    triples = tuple(Triple(s, phrases.get((s, o), predicate), o) for s, predicate, o in example.triples)
-    if triples == example.triples:
-        return None
-    renamed: dict[str | Triple, str | Triple] = dict(zip(example.triples, triples, strict=True))
-    features = {renamed.get(key, key): vector for key, vector in example.features.items()}
-    return dataclasses.replace(example, triples=triples, features=features)
+    reworded = with_predicates(example, [phrases.get((s, o), predicate) for s, predicate, o in example.triples])
+    return None if reworded.triples == example.triples else reworded
 
 
 def stands_in_plain_frame(tokens: list[Token], index: int) -> bool:

@@ -13,6 +13,7 @@ import numpy as np
 
 from graphwriter.codec.features import feature_rows
 from graphwriter.codec.graph import Structure, build_structure
+from graphwriter.codec.hints import NAME_KINDS, name_kind, with_new_predicates_as_verbs
 from graphwriter.codec.lengths import TextLengths
 from graphwriter.codec.mentions import MentionKind, is_entity, predicate_mentions
 from graphwriter.codec.predicates import Phrase, label_of
@@ -26,10 +27,11 @@ from graphwriter.english.labels import predicate_words
 from graphwriter.hub import Backbone
 
 # An entity node's kind is its `ValueKind`. Six kinds of relation node follow: forward and inverse, for a label that is
-# a noun, a verb phrase, or a noun with a participle (publisher, published). The root's kind is the last.
+# a noun, a verb phrase, or a noun with a participle (publisher, published). The root's kind is next. With
+# `english_hints`, a name has one of `NAME_KINDS` after that.
 _RELATION_KIND = len(ValueKind)
 _ROOT_KIND = _RELATION_KIND + 6
-NODE_KINDS = _ROOT_KIND + 1
+_NAME_KIND = _ROOT_KIND + 1
 # The encoder reads this many tokens of a name. The decoder copies all of it.
 _PHRASE_TOKENS = 12
 
@@ -110,9 +112,11 @@ class Codec:
         return {word: index for index, word in enumerate(self.words.entries) if index > END and is_placeholder(word)}
 
     def source(self, graph: Example | PreprocessedExample) -> EncodedGraph:
+        if isinstance(graph, Example) and self._has_hints and self.config.hide_rate and self.config.predicate_words:
+            graph = with_new_predicates_as_verbs(graph, self.knows)
         preprocessed = graph if isinstance(graph, PreprocessedExample) else PreprocessedExample(graph, self.config)
         example = preprocessed.example
-        kinds: list[int] = [value_kind(name) for name in example.entities]
+        kinds = list(map(self._entity_kind, example.entities))
         for triple in example.triples:
             label = label_of(triple)
             has_participle = predicate_mentions(label)[-1].kind == MentionKind.PARTICIPLE
@@ -150,6 +154,14 @@ class Codec:
     def text(self, source: EncodedGraph, ids: Iterable[int]) -> str:
         return render(self.tokens(source, ids))
 
+    @property
+    def _has_hints(self) -> bool:
+        return self.config.english_hints and self.config.language == "en"
+
+    def _entity_kind(self, name: str) -> int:
+        kind = value_kind(name)
+        return _NAME_KIND + name_kind(name) if self._has_hints and kind == ValueKind.NAME else kind
+
     def _phrases(self, preprocessed: PreprocessedExample) -> list[Sequence[str]]:
         phrases = [
             _source_tokens([preprocessed.placeholders[name]]) if preprocessed.placeholders else _phrase(name)
@@ -186,6 +198,11 @@ class Codec:
             )
             pointers += [(node, positions.get(referent, 0), mention.kind, slot) for node, referent in referents]
         return tuple(preprocessed.mentions), pointers
+
+
+def node_kinds(config: Config) -> int:
+    """How many values `EncodedGraph.kinds` has."""
+    return _NAME_KIND + NAME_KINDS * config.english_hints
 
 
 def render(tokens: Sequence[Token]) -> str:

@@ -58,7 +58,11 @@ class Example:
         object.__setattr__(self, "entities", tuple(dict.fromkeys([*self.entities, *arguments])))
         object.__setattr__(self, "references", tuple(self.references))
 
+    def name_of(self, key: str) -> str:
+        """What a text calls the entity."""
+        return self.names.get(key, key)
+
     @property
     def main_entity(self) -> str | None:
         """The entity that the graph is about, if its `id` says so."""
-        return next((key for key in self.entities[:1] if self.id in (key, self.names.get(key, key))), None)
+        return next((key for key in self.entities[:1] if self.id in (key, self.name_of(key))), None)

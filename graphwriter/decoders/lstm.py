@@ -11,9 +11,9 @@ from graphwriter.decoders.base import DECODERS, Decoded, Decoder, Readers
 from graphwriter.device import in_fp32
 from graphwriter.nn.attention import Keys
 from graphwriter.nn.blocks import Dropout
+from graphwriter.nn.lstm import lstm_update
 from graphwriter.nn.products import Linear, at_each_step, linear
 from graphwriter.nn.replay import can_record, scan
-from graphwriter.torch_private import fused_lstm_cell
 
 # Recording a step on a GPU costs as much as running several.
 _FEWEST_STEPS_TO_REPLAY = 8
@@ -68,7 +68,7 @@ def _run_lstm(lstm: nn.Module, inputs: Tensor, hidden: Tensor, cell: Tensor) -> 
             # The fused kernel repacks its weights on every call, which costs more than one step does.
             of_input, of_hidden, input_bias, hidden_bias = lstm.parameters()
             gates = linear(inputs[:, 0], of_input, input_bias), linear(hidden, of_hidden, hidden_bias)
-            hidden, cell = _lstm_update(*gates, cell)
+            hidden, cell = lstm_update(*gates, cell)
             return hidden[:, None], hidden, cell
         outputs, (hidden, cell) = lstm(inputs, (hidden[None].contiguous(), cell[None].contiguous()))
     return outputs, hidden[0], cell[0]
@@ -157,7 +157,7 @@ class InputFeedingLSTM(Decoder):
         hidden = context
         for layer, project in enumerate(projections):
             gates = project(torch.cat([hidden, states[2 * layer]], dim=-1))
-            hidden, cell = _lstm_update(gates, torch.zeros_like(gates) if layer else word_gates, states[2 * layer + 1])
+            hidden, cell = lstm_update(gates, torch.zeros_like(gates) if layer else word_gates, states[2 * layer + 1])
             states[2 * layer : 2 * layer + 2] = hidden, cell
         if banks:
             features += [coverage[..., None]] if self.coverage_weight else []
@@ -165,17 +165,3 @@ class InputFeedingLSTM(Decoder):
             contexts, weights = self.readers[0](hidden[:, None], banks, seen)
             attention, context = weights.flatten(1), torch.cat(contexts, dim=-1)[:, 0]
         return [attention, context, coverage + attention if self.coverage_weight else coverage, *states]
-
-
-def _lstm_update(gates: Tensor, more_gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
-    """The gates come as two terms of a sum, in the order of `nn.LSTM`'s."""
-    if gates.is_cuda and (states := fused_lstm_cell(gates, more_gates, cell)):
-        return states
-    write, keep, candidate, show = (gates + more_gates).chunk(4, dim=-1)
-    cell = torch.addcmul(keep.sigmoid() * cell.float(), write.sigmoid(), _tanh(candidate))
-    return show.sigmoid() * _tanh(cell), cell
-
-
-def _tanh(values: Tensor) -> Tensor:
-    """tanh, by way of a sigmoid where no gradient is needed: MKL's tanh is five times slower on AMD processors."""
-    return values.tanh() if values.requires_grad else (2 * values.float()).sigmoid_().mul_(2).sub_(1)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from graphwriter.codec.batch import Batch
-from graphwriter.codec.codec import NODE_KINDS
+from graphwriter.codec.codec import node_kinds
 from graphwriter.codec.vocabulary import PAD
 from graphwriter.config import Config
 from graphwriter.encoders.features import GivenFeatures
@@ -59,7 +59,7 @@ class GraphAdapter(nn.Module):
         super().__init__()
         self.norm = nn.LayerNorm(width)
         self.down = Linear(width, config.dim)
-        self.kinds = embedding(NODE_KINDS, config.dim, std=0.2)
+        self.kinds = embedding(node_kinds(config), config.dim, std=0.2)
         self.given = GivenFeatures(config)
         self.layer = layer
         self.dropout = Dropout(config.dropout)

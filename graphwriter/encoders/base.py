@@ -1,19 +1,19 @@
 """What every encoder takes and returns, and how it reads the words of its input."""
 
-from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
 
 from graphwriter.codec.batch import Batch
-from graphwriter.codec.codec import NODE_KINDS, Codec
+from graphwriter.codec.codec import Codec, node_kinds
 from graphwriter.codec.vocabulary import PAD
 from graphwriter.device import in_fp32, send
 from graphwriter.encoders.features import GivenFeatures, LabelEmbeddings
 from graphwriter.nn.attention import Bank
 from graphwriter.nn.blocks import Dropout, embedding
+from graphwriter.nn.lstm import read_both_ways
 from graphwriter.registry import Registry
 
 ENCODERS: Registry[Any] = Registry("encoder")
@@ -26,16 +26,23 @@ class PhraseEncoder(nn.Module):
         super().__init__()
         self.lstm = nn.LSTM(word_dim, dim // 2, layers, batch_first=True, bidirectional=True)
 
-    def forward(self, embedded: Tensor, ids: Tensor, lengths: list[int]) -> Bank:
-        """[phrases, words, word_dim] -> a state for each word."""
+    def forward(self, words: nn.Module, ids: Tensor, lengths: list[int]) -> Bank:
+        """A state for each word of ids [phrases, words], which `words` embeds."""
         # Packing refuses an empty phrase, so that reads one padding word, which the mask then hides.
         # The order is found on the host, where the lengths are, so that a GPU is never waited for.
-        read, order = torch.tensor(lengths).clamp(min=1).sort(descending=True, stable=True)
-        packed = pack_padded_sequence(embedded.index_select(0, send(order, ids.device)), read, batch_first=True)
-        # Autocast would run cuDNN's LSTM in fp16, which needs loss scaling.
-        with nullcontext() if ids.is_cpu else in_fp32(ids.device):
-            states, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
-        return Bank(states.index_select(0, send(order.argsort(), ids.device)), ids != PAD)
+        places = torch.arange(ids.numel()).view(ids.shape)
+        read = torch.tensor(lengths).clamp(min=1)
+        places, sizes, *_ = pack_padded_sequence(places, read, batch_first=True, enforce_sorted=False)
+        places = send(places, ids.device)
+        packed = PackedSequence(words(ids.flatten().index_select(0, places)), sizes)
+        if ids.is_cpu:
+            states = read_both_ways(self.lstm, packed)
+        else:
+            # Autocast would run cuDNN's LSTM in fp16, which needs loss scaling.
+            with in_fp32(ids.device):
+                states = self.lstm(packed)[0].data
+        padded = states.new_zeros(ids.numel(), states.shape[1]).index_copy_(0, places, states)
+        return Bank(padded.unflatten(0, ids.shape), ids != PAD)
 
 
 def mean_pool(bank: Bank) -> Tensor:
@@ -73,7 +80,7 @@ class Encoder(nn.Module):
         return PhraseEncoder(self.config.word_dim, self.config.dim, layers=layers or self.config.phrase_layers)
 
     def read(self, encoder: PhraseEncoder, ids: Tensor, lengths: list[int]) -> Bank:
-        return encoder(self.words(ids), ids, lengths)
+        return encoder(self.words, ids, lengths)
 
     def encode(self, batch: Batch) -> Encoding:
         raise NotImplementedError
@@ -92,7 +99,7 @@ class NodeEncoder(Encoder):
         super().__init__(codec)
         dim = self.config.dim
         self.phrases = self.phrase_encoder()
-        self.kinds = embedding(NODE_KINDS, dim, std=0.2)
+        self.kinds = embedding(node_kinds(self.config), dim, std=0.2)
         self.symbols = embedding(len(codec.symbols), dim, std=0.2)
         self.must_copy = embedding(2, dim, std=0.2) if self.config.hide_rate else None
         self.given = GivenFeatures(self.config)

@@ -115,7 +115,7 @@ def _failed(claims: list[Attempts], judge: Judge) -> set[Attempts]:
 
 def fact_sentence(triple: Triple, example: Example) -> str:
     """A triple in its predicate's own words. The wording table is not used, as it would favour checked text."""
-    subject, value = (example.names.get(entity, entity) for entity in (triple.subject, triple.object))
+    subject, value = (example.name_of(entity) for entity in (triple.subject, triple.object))
     label = label_of(triple._replace(predicate=triple.predicate.removeprefix(NEGATION) or triple.predicate))
     subject, verb = (subject, label.text) if label.is_verb else (syntax.noun_of(label.text, subject), "is")
     verb = verbs.negated(verb) if triple.predicate.startswith(NEGATION) else verb

@@ -32,7 +32,7 @@ def parent(texts: Sequence[str], examples: Sequence[Example], recipe: Recipe) ->
         pairs: list[tuple[str, ...]] = [(subject, value) for subject, _, value in example.triples]
         linked = {entity for pair in pairs for entity in pair}
         pairs += [(entity,) for entity in example.entities if entity not in linked]
-        records = [tokens(*(example.names.get(entity, entity) for entity in pair)) for pair in pairs]
+        records = [tokens(*(example.name_of(entity) for entity in pair)) for pair in pairs]
         references = [tokens(reference) for reference in example.references[: recipe.references]]
         f_score, precision, recall = _score(tokens(text), references, [record for record in records if record])
         by_text.append({"parent": [f_score], "parent_precision": [precision], "parent_recall": [recall]})

@@ -50,6 +50,7 @@ _LENGTHS = {
     "short_text": Annotated[int, Range(0, 100_000)],
     "longest_text": Annotated[int, Range(0, 100_000)],
     "states_triples": bool,
+    "erratic_minimum": Annotated[int, Range(0, 100_000)],
 }
 _Cues = dict[str, tuple[list[int], frozenset[str]]]
 
@@ -173,7 +174,7 @@ def load_codec(folder: Path) -> tuple[Codec, _Cues | None]:
         parts: dict[str, Any] = {name: _vocabulary(name, vocabulary[name]) for name in _VOCABULARIES}
         backbone = Backbone(**vocabulary["backbone"]) if config.pretrained or config.label_embeddings else None
         lexicon = vocabulary.get("lexicon")
-        lengths = lexicon or vocabulary["lengths"]
+        lengths = {"erratic_minimum": 0} | (lexicon or vocabulary["lengths"])
         parts["lengths"] = TextLengths(**{name: checked(name, lengths[name], kind) for name, kind in _LENGTHS.items()})
         cues = _predicate_cues(lexicon, parts["words"]) if lexicon else None
         if lexicon:

@@ -8,7 +8,7 @@ from typing import Any
 
 import safetensors
 
-from graphwriter.config import Config
+from graphwriter.config import IF_UNSAVED, Config
 from graphwriter.errors import ModelError
 
 # Formats 1 and 2 have no wordings, and keep their language among the `lexicon` of their vocabulary.
@@ -25,7 +25,7 @@ def read_config(folder: Path) -> Config:
             f"{folder} has format {saved['format']}, and this graphwriter reads up to {FORMAT}: upgrade it"
         )
     with damage_reported(folder / CONFIG):
-        return Config().replace(**saved["config"])
+        return Config().replace(**IF_UNSAVED | saved["config"])
 
 
 def read_wordings(folder: Path) -> list[Mapping[str, Any]]:

@@ -70,7 +70,8 @@ class DotAttention(nn.Module):
 
     def for_steps(self, bank: Keys, inputs: Tensor) -> Keys:
         """Prepare a bank for a loop over the steps of `inputs`. Results are the same, with a faster backward pass."""
-        return Keys(for_steps(bank.keys), for_steps(bank.values), bank.bias, at_each_step(self.query, inputs))
+        keys, values = (for_steps(part, rows=len(inputs) // len(part)) for part in (bank.keys, bank.values))
+        return Keys(keys, values, bank.bias, at_each_step(self.query, inputs))
 
     def forward(self, states: Tensor, bank: Keys, features: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """[rows, steps, dim] -> the context, of that shape, and weights [rows, steps, heads, positions]."""
@@ -99,7 +100,8 @@ class AdditiveAttention(nn.Module):
         return Keys(self.key(bank.states)[:, None], values[:, None], mask_bias(bank.mask))
 
     def for_steps(self, bank: Keys, inputs: Tensor) -> Keys:
-        return bank._replace(values=for_steps(bank.values), query=at_each_step(self.query, inputs))
+        values = for_steps(bank.values, rows=len(inputs) // len(bank.values))
+        return bank._replace(values=values, query=at_each_step(self.query, inputs))
 
     def forward(self, states: Tensor, bank: Keys, features: Tensor | None = None) -> tuple[Tensor, Tensor]:
         graphs = len(bank.bias)

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from graphwriter.device import large_product_dtype
 from graphwriter.torch_private import cpu_has_bf16, onednn_linear, onednn_pack
 
 # In multiplications. Below this, oneDNN's cost for each call is more than it saves.
@@ -37,13 +38,14 @@ class Linear(nn.Linear):
 
 
 class _Linear(torch.autograd.Function):
+    """Takes and gives fp32, and multiplies in `large_product_dtype`."""
+
     @staticmethod
     def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        weight = weight.to(large_product_dtype.get())
         rows = _padded_rows(inputs, weight)
         context.save_for_backward(rows, weight)
-        # With any other strides, oneDNN falls back to a reference kernel that is a thousand times slower.
-        is_dense = weight.is_contiguous() or weight.T.is_contiguous()
-        outputs = onednn_linear(rows, weight if is_dense else weight.contiguous(), bias)
+        outputs = _product(rows, weight, None if bias is None else bias.to(weight.dtype))
         # Autograd forbids changing a function's view in place.
         return _unpadded(outputs, like=inputs).detach()
 
@@ -51,20 +53,29 @@ class _Linear(torch.autograd.Function):
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor | None]:
         inputs, weight = context.saved_tensors
         rows = _padded_rows(gradient, weight)
-        of_bias = rows.sum(0) if context.needs_input_grad[2] else None
-        return _unpadded(linear(rows, weight.T), like=gradient), _outer_sum(rows, inputs), of_bias
+        of_bias = gradient.flatten(0, -2).sum(0) if context.needs_input_grad[2] else None
+        return _unpadded(_product(rows, weight.T), like=gradient), _outer_sum(rows, inputs).float(), of_bias
+
+
+def _product(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    # With any other strides, oneDNN falls back to a reference kernel that is a thousand times slower.
+    is_dense = weight.is_contiguous() or weight.T.is_contiguous()
+    return onednn_linear(rows, weight if is_dense else weight.contiguous(), bias)
 
 
 def _padded_rows(values: Tensor, weight: Tensor) -> Tensor:
-    """As a matrix, with rows of zeros added if its product with `weight` gains by them."""
+    """As a matrix of the type of `weight`, with rows of zeros added if its product with `weight` gains by them."""
     rows = values.flatten(0, -2)
     missing = -len(rows) % _ROW_MULTIPLE
-    pays = missing and len(rows) > 2 * _ROW_MULTIPLE and len(rows) * weight.numel() <= _LARGEST_TO_PAD
-    return torch.cat([rows, rows.new_zeros(missing, rows.shape[1])]) if pays else rows
+    if not (missing and len(rows) > 2 * _ROW_MULTIPLE and len(rows) * weight.numel() <= _LARGEST_TO_PAD):
+        return rows.to(weight.dtype)
+    padded = weight.new_empty(len(rows) + missing, rows.shape[1])
+    padded[: len(rows)], padded[len(rows) :] = rows, 0
+    return padded
 
 
 def _unpadded(rows: Tensor, *, like: Tensor) -> Tensor:
-    return rows[: like.shape[:-1].numel()].unflatten(0, like.shape[:-1])
+    return rows[: like.shape[:-1].numel()].unflatten(0, like.shape[:-1]).float()
 
 
 def _outer_sum(left: Tensor, right: Tensor) -> Tensor:
@@ -82,7 +93,22 @@ def _multiplier(matrix: Tensor, *, rows: int) -> Callable[[Tensor], Tensor]:
         packed = onednn_pack(matrix.T, rows=rows)
         if packed is not None:
             return lambda inputs: onednn_linear(inputs, matrix.T, packed=packed)
+    if matrix.dim() > 2 and matrix.is_cpu and rows == 1:
+        return _row_multiplier(matrix)
     return lambda inputs: inputs @ matrix
+
+
+def _row_multiplier(matrices: Tensor) -> Callable[[Tensor], Tensor]:
+    """`inputs @ matrices` for one row each, as weighted sums of the matrices' rows, which take half as long."""
+    table = matrices.flatten(0, -2).contiguous()
+    rows = torch.arange(len(table))
+    starts = rows[:: matrices.shape[-2]].contiguous()
+
+    def multiply(inputs: Tensor) -> Tensor:
+        sums = nn.functional.embedding_bag(rows, table, starts, mode="sum", per_sample_weights=inputs.flatten())
+        return sums.view(*inputs.shape[:-1], -1)
+
+    return multiply
 
 
 class StepMatrix:
@@ -90,9 +116,10 @@ class StepMatrix:
 
     Autograd alone would write and add up a gradient of the matrix's full size for each step, which
     takes longer than the step itself when it has few rows.
+    `rows` is the most that a step has, for each matrix of a batch.
     """
 
-    def __init__(self, matrix: Tensor, *, rows: int = 1) -> None:
+    def __init__(self, matrix: Tensor, *, rows: int) -> None:
         device = matrix.device.type
         if torch.amp.is_autocast_available(device) and torch.is_autocast_enabled(device):
             matrix = matrix.to(torch.get_autocast_dtype(device))
@@ -107,9 +134,9 @@ class StepMatrix:
         return _Step.apply(inputs.to(self.dtype), self._matrix, self)
 
 
-def for_steps(matrix: Tensor) -> Any:
+def for_steps(matrix: Tensor, *, rows: int) -> Any:
     """Wrap `matrix` in a `StepMatrix` if it needs a gradient."""
-    return StepMatrix(matrix) if torch.is_grad_enabled() and matrix.requires_grad else matrix
+    return StepMatrix(matrix, rows=rows) if torch.is_grad_enabled() and matrix.requires_grad else matrix
 
 
 def at_each_step(layer: Any, inputs: Tensor) -> Callable[[Tensor], Tensor]:

@@ -28,7 +28,7 @@ def likelihood_loss(model: TextModel, batch: Batch, texts: Tensor | None = None)
     losses = -chosen_log_probs(prediction.log_probs, texts)
     if smoothing := model.config.label_smoothing:
         # Spread over the words alone: probability given to a wrong slot would be a wrong name.
-        # A slice and a mean would make three more passes over the gradient, which is the largest tensor of a step.
+        # A slice and a mean would make two more passes over the gradient, which is the largest tensor of a step.
         words = len(model.codec.words)
         uniform = -prediction.log_probs.split(words, dim=-1)[0].sum(-1) / words
         losses = (1 - smoothing) * losses + smoothing * uniform

@@ -1,7 +1,6 @@
 """Run a search over many graphs: batched by size, kept to writable ids, returned in input order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import torch
@@ -15,21 +14,11 @@ from graphwriter.device import search_autocast
 from graphwriter.nn.attention import by_graph
 from graphwriter.search.beam import Hypotheses, beam_search
 from graphwriter.search.sampling import sample
+from graphwriter.search.settings import Search
 from graphwriter.text_model import Decodable, Prediction, TextModel
 
 _BATCH_NODES = 4096
 _BATCH_ROWS = 768
-
-
-@dataclass(frozen=True, kw_only=True)
-class Search:
-    """Beam search, or with `sample`, one draw from the model at `temperature`. A beam of 1 is greedy."""
-
-    beam_size: int = 4
-    length_penalty: float = 1.0
-    sample: bool = False
-    temperature: float = 1.0
-    max_length: int | None = None
 
 
 class Candidate(NamedTuple):
@@ -73,8 +62,7 @@ def decode(
     """Each graph's texts, best first."""
     results: list[list[Candidate]] = [[] for _ in sources]
     lengths = model.codec.lengths
-    # Texts that say more than their graphs, as abstracts do, need a minimum length, or a beam stops after a sentence.
-    writable: Decodable = Writable(model, min_length=1 if lengths.states_triples else max(1, lengths.short_text))
+    writable: Decodable = Writable(model, min_length=lengths.minimum(is_beam=search.is_beam))
     sizes = [(source.structure.size,) for source in sources]
     most_graphs = _BATCH_ROWS if search.sample else _BATCH_ROWS // search.beam_size
     for indices in length_buckets(sizes, max_tokens=_BATCH_NODES, max_size=most_graphs):
@@ -95,7 +83,7 @@ def decode(
 def _search(
     model: Decodable, batch: Batch, search: Search, limits: list[int], generator: torch.Generator | None
 ) -> Hypotheses:
-    if search.sample or search.beam_size == 1:
+    if not search.is_beam:
         temperature = search.temperature if search.sample else 0.0
         ids = sample(model, batch, max_length=max(limits), temperature=temperature, generator=generator)
         return Hypotheses(ids[:, None], torch.zeros(len(ids), 1))

@@ -19,11 +19,13 @@ from graphwriter.config import Config
 from graphwriter.data.example import Example
 from graphwriter.english.clauses import is_english
 from graphwriter.errors import DataError
+from graphwriter.hub import Backbone
 from graphwriter.metrics.likelihood import perplexity
 from graphwriter.metrics.overlap import overlap, recipe_for
 from graphwriter.models.factory import blank_model, new_codec
 from graphwriter.objectives import Objective
-from graphwriter.search.decoding import Search, decode
+from graphwriter.search.decoding import decode
+from graphwriter.search.settings import Search
 from graphwriter.text_model import TextModel
 from graphwriter.training.callbacks import Callback
 from graphwriter.training.distributed import join_processes
@@ -53,16 +55,21 @@ def hold_out(examples: Sequence[Example], most: int) -> tuple[list[Example], lis
 
 
 def prepare(
-    examples: Sequence[Example], config: Config, start: TextModel | None = None, saved: Codec | None = None
+    examples: Sequence[Example],
+    config: Config,
+    start: TextModel | None = None,
+    saved: Codec | None = None,
+    backbone: Backbone | None = None,
 ) -> tuple[TextModel, Dataset]:
     """Return a model and the encoded examples.
 
     Args:
         start: A model to fine-tune. Its weights are copied, and its vocabularies grow to cover the examples.
         saved: The codec of a run that is being resumed. Its vocabularies are used unchanged.
+        backbone: That of a new model, if it has been fetched already.
     """
     config = _resolved(config, examples, start.config if start else None)
-    codec = dataclasses.replace(saved or (start.codec if start else new_codec(config)), config=config)
+    codec = dataclasses.replace(saved or (start.codec if start else new_codec(config, backbone)), config=config)
     data = Dataset(examples, codec, grow=saved is None)
     model = blank_model(dataclasses.replace(data.codec, lengths=codec.lengths.grown(data.text_lengths())))
     model.wordings = _wordings(examples, config, start)
@@ -130,6 +137,7 @@ def fit(
     *,
     device: torch.device,
     start: TextModel | None = None,
+    backbone: Backbone | None = None,
     out: Path | None = None,
     resume: bool = False,
     progress_bar: bool = True,
@@ -146,7 +154,7 @@ def fit(
             stack.enter_context(run.claim(resume=resume))
         stack.enter_context(torch.random.fork_rng(devices=[device] if device.type == "cuda" else []))
         seed_torch(config.seed, device)
-        model, data = prepare(examples, config, start, run.saved_codec() if run and resume else None)
+        model, data = prepare(examples, config, start, run.saved_codec() if run and resume else None, backbone)
         objective.setup(model)
         if processes.rank == 0:
             size, words = sum(p.numel() for p in model.parameters()) / 1e6, len(model.codec.words)

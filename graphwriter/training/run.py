@@ -15,7 +15,7 @@ import safetensors
 from torch import Tensor
 
 from graphwriter.codec.codec import Codec
-from graphwriter.config import Config
+from graphwriter.config import IF_UNSAVED, Config
 from graphwriter.data.example import Example
 from graphwriter.errors import TrainingError
 from graphwriter.models import checkpoint
@@ -61,7 +61,8 @@ def inherited_settings(folder: Path) -> dict[str, Any]:
     # `Run.claim` deals with a missing or damaged file.
     with suppress(OSError, safetensors.SafetensorError), safetensors.safe_open(folder / RESUME, "pt") as file:
         saved = json.loads(file.metadata()["identity"])
-        return {name: value for name, value in _EARLIER_DEFAULTS.items() if saved.get(name) == value}
+        unsaved = {name: value for name, value in IF_UNSAVED.items() if name not in saved}
+        return unsaved | {name: value for name, value in _EARLIER_DEFAULTS.items() if saved.get(name) == value}
     return {}
 
 
@@ -117,7 +118,7 @@ class Run:
         except safetensors.SafetensorError as error:
             raise TrainingError(f"{path} is truncated or damaged: {error}") from error
         # A setting that did not exist when the run was saved is free, unless it changes the network.
-        before = Config().architecture | json.loads(metadata["identity"])
+        before = Config().architecture | IF_UNSAVED | json.loads(metadata["identity"])
         changes = [
             "other data" if name == "data" else f"{name}={before[name]}, not {value}"
             for name, value in self._identity.items()

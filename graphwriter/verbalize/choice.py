@@ -1,10 +1,10 @@
 """The network's choice among the candidates of each passage."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from graphwriter.data.example import Example
+from graphwriter.search.settings import Search
 from graphwriter.verbalize.candidates import Candidate, Proposer
 
 if TYPE_CHECKING:
@@ -19,22 +19,14 @@ ModelGetter: TypeAlias = Callable[[], "TextModel"]
 # It knows the style of the texts that it learned wordings from, and does not improve on the table's. So a passage
 # that the table words alone gets the grammar's first text, unless it is sampled.
 _WEIGHTS = {"learned": 2.0, "phrases": 4.0, "label": 4.0, "last resort": 4.0, "table": 10.0}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Choosing:
-    """How candidates compete. Each states all its facts, so these defaults are not those of the model's search."""
-
-    beam_size: int = 8
-    length_penalty: float = 0.0
-    sample: bool = False
-    temperature: float = 1.0
+# Each candidate states all its facts, so these defaults are not those of the model's search.
+DEFAULT_CHOICE = Search(beam_size=8, length_penalty=0.0)
 
 
 def choose(
     get_model: ModelGetter,
     jobs: Sequence[tuple[Example, Proposer]],
-    rules: Choosing,
+    rules: Search,
     generator: "torch.Generator | None",
 ) -> list[Candidate]:
     """For each passage of a graph, its best text, or with `rules.sample` a draw. A lone candidate is not scored."""

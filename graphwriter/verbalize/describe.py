@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from graphwriter.data.collector import collector_paused
 from graphwriter.data.example import Example
 from graphwriter.english import syntax
+from graphwriter.search.settings import Search
 from graphwriter.verbalize.candidates import Proposer
-from graphwriter.verbalize.choice import Choosing, ModelGetter, choose
+from graphwriter.verbalize.choice import ModelGetter, choose
 from graphwriter.verbalize.description import Description, Sentence, running_text
 from graphwriter.verbalize.facts import gather_facts, most_telling, read_graph
 from graphwriter.verbalize.phrasing import Style
@@ -31,7 +32,7 @@ def describe(
     examples: Sequence[Example],
     sources: Sources,
     style: Style,
-    rules: Choosing,
+    rules: Search,
     max_facts: int | None,
     generator: torch.Generator | None = None,
 ) -> list[Description]:
@@ -57,8 +58,8 @@ def proposers(example: Example, sources: Sources, style: Style, max_facts: int |
 
 def _assemble(example: Example, passages: list[list[Sentence]], style: Style) -> Description:
     connected = {name for subject, _, value in example.triples for name in (subject, value)}
-    if loose := [example.names.get(key, key) for key in example.entities if key not in connected]:
-        named = (example.names.get(key, key) for key in connected)
+    if loose := [example.name_of(key) for key in example.entities if key not in connected]:
+        named = (example.name_of(key) for key in connected)
         clause = syntax.about(loose, named=named, is_alone=not passages) if style.is_english else "; ".join(loose)
         passages.append([Sentence(syntax.as_sentence(clause, keeps_case=not style.is_english), (), literal=True)])
     sentences = tuple(chain.from_iterable(passages))

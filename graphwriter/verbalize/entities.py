@@ -99,7 +99,7 @@ class Reading(NamedTuple):
 
 def name_entities(example: Example, readings: list[Reading]) -> dict[str, Entity]:
     """Entities with their names and classes. `readings` have wordings whose implications hold unconditionally."""
-    typed = {key: example.names.get(key, key) for key in example.entities}
+    typed = {key: example.name_of(key) for key in example.entities}
     # A placeholder such as "[TABLE]" takes the name that the graph gives it.
     typed |= {t.subject: v.text for t, v, w in readings if w.states == "name" and t.subject.startswith("[")}
     has_concepts = any("concept" in (wording.subject, wording.object) for *_, wording in readings)
@@ -143,7 +143,7 @@ def _note_homonyms(entities: dict[str, Entity], typed: Mapping[str, str]) -> Non
 def note_namesakes(entities: dict[str, Entity], example: Example) -> None:
     by_name: dict[str, list[Entity]] = defaultdict(list)
     for key in example.entities if example.names else ():
-        by_name[example.names.get(key, key)].append(entities[key])
+        by_name[example.name_of(key)].append(entities[key])
     for group in by_name.values():
         for entity in group if len(group) > 1 else ():
             entity.namesakes = group

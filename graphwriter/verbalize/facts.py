@@ -93,7 +93,7 @@ class Fact:
 
 def _value(example: Example, triple: Triple) -> Value:
     if triple in example.values:
-        value = typed_value(example.names.get(triple.object, triple.object), example.values[triple])
+        value = typed_value(example.name_of(triple.object), example.values[triple])
     elif triple.object in example.names:
         value = Value(example.names[triple.object], ("name", "any"))
     else:
@@ -115,7 +115,7 @@ def read_graph(example: Example, sources: Sources) -> tuple[dict[str, Entity], l
                 listed = [each for each in sources.from_table(triple.predicate) if each.fits(value)]
                 known.append((triple, value, listed))
     if not sources.is_english:
-        entities = {key: Entity(key, example.names.get(key, key), is_exact=True) for key in example.entities}
+        entities = {key: Entity(key, example.name_of(key), is_exact=True) for key in example.entities}
         note_namesakes(entities, example)
         return entities, [Reading(triple, value, wordings[-1]) for triple, value, wordings in options]
     entities = name_entities(example, _suited(options + known, {}))

@@ -5,7 +5,8 @@ from graphwriter.data.example import Example, Triple
 from graphwriter.data.values import ValueKind
 from graphwriter.english.clauses import is_reversed
 from graphwriter.english.wordlists import FUNCTION_WORDS
-from graphwriter.search.decoding import Search, decode
+from graphwriter.search.decoding import decode
+from graphwriter.search.settings import Search
 from graphwriter.text_model import TextModel
 from graphwriter.verbalize.learning import learn_wordings
 from graphwriter.verbalize.wording import SLOT, Entry

@@ -3,9 +3,11 @@
 import pytest
 import torch
 
+from graphwriter.device import autocast, search_autocast
 from graphwriter.nn import products
 from graphwriter.nn.blocks import Dropout
 from graphwriter.nn.products import StepMatrix, linear
+from graphwriter.torch_private import cpu_has_bf16
 
 
 def assert_same(ours, theirs, leaves):
@@ -43,11 +45,37 @@ def test_a_broadcast_gradient_reaches_onednn_as_a_dense_matrix(monkeypatch):
     assert all(0 not in each.stride() for each in weights)
 
 
+@pytest.mark.skipif(not cpu_has_bf16(), reason="this CPU has no bf16")
+@pytest.mark.parametrize("rows", [100, 300])
+def test_a_narrow_model_rounds_its_large_products_to_bf16_only_in_training(rows):
+    torch.manual_seed(0)
+    cpu = torch.device("cpu")
+    leaves = [torch.randn(shape).requires_grad_() for shape in ((rows, 200), (400, 200), (400,))]
+
+    def results(context):
+        with context:
+            outputs = linear(*leaves)
+        return [outputs, *torch.autograd.grad(outputs.square().sum(), leaves)]
+
+    exact = leaves[0] @ leaves[1].T + leaves[2]
+    expected = [exact, *torch.autograd.grad(exact.square().sum(), leaves)]
+
+    def error(context):
+        pairs = zip(results(context), expected, strict=True)
+        return max((found - wanted).norm() / wanted.norm() for found, wanted in pairs)
+
+    assert {each.dtype for each in results(autocast(cpu, "auto", width=192))} == {torch.float32}
+    assert 1e-4 < error(autocast(cpu, "auto", width=192)) < 1e-2
+    assert error(autocast(cpu, "fp32", width=192)) < 1e-5
+    assert error(search_autocast(cpu, "auto", width=192)) < 1e-5
+
+
+@pytest.mark.parametrize("rows", [1, 4])
 @pytest.mark.parametrize("shape", [(6, 6), (500, 500), (3, 2, 6, 6)])
-def test_step_matrix(shape):
+def test_step_matrix(shape, rows):
     torch.manual_seed(0)
     matrix = (torch.randn(shape) / shape[-1] ** 0.5).requires_grad_()
-    start = torch.randn(*shape[:-2], 4, shape[-1], requires_grad=True)
+    start = torch.randn(*shape[:-2], rows, shape[-1], requires_grad=True)
 
     def run(factor):
         states = [start]
@@ -56,7 +84,7 @@ def test_step_matrix(shape):
         # The last step leads nowhere, as after the end of a text.
         return torch.stack(states[:-1])
 
-    assert_same(run(StepMatrix(matrix, rows=4)), run(matrix), [matrix, start])
+    assert_same(run(StepMatrix(matrix, rows=rows)), run(matrix), [matrix, start])
 
 
 @pytest.mark.parametrize("rate", [0.1, 0.5, 0.9])

@@ -10,8 +10,8 @@ import torch
 
 import graphwriter as gw
 from graphwriter import device, torch_private
-from graphwriter.decoders.lstm import _lstm_update
 from graphwriter.nn.attention import Keys
+from graphwriter.nn.lstm import lstm_update
 from graphwriter.nn.nested import leaves_of, map_leaves, with_leaves
 from graphwriter.nn.products import StepMatrix, linear
 
@@ -58,7 +58,7 @@ def test_an_lstm_step_does_without_the_fused_kernel(monkeypatch):
     gates = linear(inputs, layer.weight_ih, layer.bias_ih), linear(hidden, layer.weight_hh, layer.bias_hh)
     monkeypatch.setattr(torch.Tensor, "is_cuda", True)
     assert torch_private.fused_lstm_cell(*gates, cell) is None
-    torch.testing.assert_close(_lstm_update(*gates, cell), expected)
+    torch.testing.assert_close(lstm_update(*gates, cell), expected)
 
 
 def test_a_torch_that_cannot_tell_of_bf16_stays_in_fp32(monkeypatch):

@@ -20,6 +20,18 @@ class UnknownEntity(DataError):
     """A file lacks the entity, though another of its folder may have it."""
 
 
+def closest_name(typed: str, names: Iterable[str]) -> list[str]:
+    """The name that may have been meant, or none."""
+    from rapidfuzz.process import extract
+
+    return [name for name, *_ in extract(typed, list(names), score_cutoff=80, limit=1)]
+
+
+def unknown_entity(origin: str, typed: str, names: Iterable[str]) -> UnknownEntity:
+    hint = "".join(f". Did you mean {name!r}?" for name in closest_name(typed, names))
+    return UnknownEntity(f"{origin}: no entity {typed!r}{hint}")
+
+
 def without_reverse_edges(example: Example, options: ReadOptions) -> Example:
     """Turn round the edges that DGL and PyG add, such as `rev_worksAt`. One that mirrors no edge may be `rev_share`."""
     matches = map(_REVERSE.fullmatch, {predicate for _, predicate, _ in example.triples})
@@ -56,13 +68,10 @@ def _by_subject(example: Example, options: ReadOptions) -> Iterator[Example]:
 
 def _about(entity: str, examples: Iterable[Example], origin: str, options: ReadOptions) -> Iterator[Example]:
     """Its facts in each graph that has some, and those that point to it. Failing that, the graphs that point to it."""
-    from rapidfuzz.process import extractOne
-
     is_described, others, mentions, close = False, 0, [], []
     for example in examples:
         keys = _matches(entity.strip(), example)
-        if not keys and (best := extractOne(entity, example.entities, score_cutoff=80)):
-            close.append(best)
+        close += [] if keys else closest_name(entity, example.entities)
         others += len(example.triples)
         for key in keys:
             own = [triple for triple in example.triples if triple.subject == key]
@@ -73,8 +82,7 @@ def _about(entity: str, examples: Iterable[Example], origin: str, options: ReadO
             else:
                 mentions.append(_part(example, key, pointing))
     if not is_described and not mentions:
-        hint = f". Did you mean {max(close, key=lambda match: match[1])[0]!r}?" if close else ""
-        raise UnknownEntity(f"{origin}: no entity {entity!r}{hint}")
+        raise unknown_entity(origin, entity, close)
     for mention in () if is_described else mentions:
         others -= len(mention.triples)
         yield mention
@@ -88,7 +96,7 @@ def loose(name: str) -> str:
 
 def _matches(entity: str, example: Example) -> list[str]:
     """The entities with this name, else this id, else this name in another case or with underscores."""
-    names = {key: example.names.get(key, key) for key in example.entities}
+    names = {key: example.name_of(key) for key in example.entities}
     wanted = loose(entity)
     return (
         [key for key, name in names.items() if entity in (key, name)]
@@ -105,7 +113,7 @@ def _part(example: Example, key: str, triples: Sequence[Triple]) -> Example:
         example,
         triples=tuple(triples),
         entities=(key,),
-        id=example.names.get(key, key),
+        id=example.name_of(key),
         title=example.title if is_whole else None,
         references=example.references if is_whole else (),
         types=_only(example.types, entities),

@@ -1,7 +1,6 @@
 """From the graphs of an RDF file to examples, with one warning that counts what was left out."""
 
 import dataclasses
-import difflib
 from collections.abc import Callable, Iterator, Mapping
 
 from graphwriter.data.collector import collector_paused
@@ -18,7 +17,7 @@ from graphwriter.data.readers.rdf.selection import Selection
 from graphwriter.data.readers.rdf.terms import BASE, BLANK, Literal, Statement, canonical, local_name
 from graphwriter.data.readers.rdf.triples import Spelling
 from graphwriter.data.readers.rdf.wikidata import resolve_claims
-from graphwriter.data.readers.selection import UnknownEntity, loose
+from graphwriter.data.readers.selection import loose, unknown_entity
 from graphwriter.errors import DataError
 
 
@@ -125,5 +124,4 @@ def _find(entity: str, graphs: list[Graph], names: Names, bookkeeping: Bookkeepi
                 raise DataError(f"{origin}: {entity!r} could be any of {', '.join(found[:5])}. Give the whole IRI")
             if found:
                 return found[0]
-    close = difflib.get_close_matches(wanted, set(map(names.node, nodes)), n=1)
-    raise UnknownEntity(f"{origin}: no entity {entity!r}" + (f". Did you mean {close[0]!r}?" if close else ""))
+    raise unknown_entity(origin, entity, map(names.node, nodes))
