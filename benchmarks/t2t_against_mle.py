@@ -21,7 +21,7 @@ COMMON: dict[str, Any] = {"epochs": 5, "pretrain_epochs": 2, "label_smoothing": 
 # So few epochs need less regularisation than the default twenty.
 COMMON |= {"dropout": 0.15, "weight_decay": 0.05}
 PAPER: dict[str, Any] = {"objective": "t2t", "likelihood_weight": 0, "repeat_penalty": 0, "judger_cutoff": 0}
-PAPER |= {"judger_temperature": 1, "greedy_share": 0}
+PAPER |= {"judger_temperature": 1, "greedy_share": 0, "keep_length": False}
 ARMS: dict[str, dict[str, Any]] = {
     "mle": {},
     "t2t": {"objective": "t2t"},

@@ -166,6 +166,7 @@ class Settings(TypedDict, total=False):
     likelihood_weight: Annotated[float, Range(0, 100)]
     repeat_penalty: Annotated[float, Range(0, 100)]
     greedy_share: Annotated[float, Range(0, 1)]
+    keep_length: bool
     judger_cutoff: Annotated[float, Range(0, 1)]
     judger_temperature: Annotated[float, Range(0, 1000, above=True)]
     judger_scale: Annotated[float, Range(0, 32, above=True)]

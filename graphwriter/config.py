@@ -70,6 +70,7 @@ class Config:
     likelihood_weight: float = 4.0
     repeat_penalty: float = 1.0
     greedy_share: float = 0.0
+    keep_length: bool = True
     judger_cutoff: float = 0.25
     judger_temperature: float = 1.0
     judger_scale: float = 1.0

@@ -1,10 +1,13 @@
+import string
+
 import pytest
 import torch
 
 import graphwriter as gw
 from graphwriter.codec.batch import collate, pad
-from graphwriter.codec.vocabulary import END, PAD
+from graphwriter.codec.vocabulary import END, PAD, START
 from graphwriter.search.beam import beam_search
+from graphwriter.search.constraints import WithoutRepeats
 from graphwriter.search.sampling import sample
 from graphwriter.search.scoring import score_candidates
 from graphwriter.text_model import chosen_log_probs, teacher_force
@@ -81,10 +84,24 @@ def test_a_seed_repeats_a_sample(trained, few):
     assert first == again != other
 
 
-@pytest.mark.parametrize(("lengths", "minimum"), [(range(20, 29), 1), (range(4, 40, 4), 12)])
+@pytest.mark.parametrize("seed", range(3))
+def test_exactly_the_ids_that_would_repeat_a_4_gram_are_forbidden(few, tiny, seed):
+    model, data = gw.build(few, **tiny)
+    constrained = WithoutRepeats(model.eval(), max_length=30)
+    texts = torch.randint(4, 6, (2, 30), generator=torch.Generator().manual_seed(seed)).tolist()
+    with torch.no_grad():
+        state = constrained.select(constrained.start(data.batch([0])), torch.tensor([0, 0]))
+        for step in range(30):
+            prediction, state = constrained.advance(state, torch.tensor([[[START, *text][step]] for text in texts]))
+            for text, log_probs in zip(texts, prediction.log_probs[:, 0], strict=True):
+                repeats = {text[i + 3] for i in range(step - 3) if text[i : i + 3] == text[step - 3 : step]}
+                assert {word for word in range(len(model.codec.words)) if log_probs[word] < -500} == repeats
+
+
+@pytest.mark.parametrize(("lengths", "minimum"), [(range(20, 29), 1), (range(4, 40, 4), 14)])
 def test_only_a_beam_has_a_minimum_length_and_only_if_lengths_are_erratic(tiny, tmp_path, lengths, minimum):
-    triples = [("Ann", "knows", "Bo")]
-    model, _ = gw.build([{"triples": triples, "text": " ".join(["so"] * length)} for length in lengths], **tiny)
+    triples, words = [("Ann", "knows", "Bo")], [f"so{letter}" for letter in string.ascii_letters]
+    model, _ = gw.build([{"triples": triples, "text": " ".join(words[:length])} for length in lengths], **tiny)
     model.output_bias.data[END] = 50
     model.copy_head.gate.bias.data[:] = -50
     gw.Writer(model).save(tmp_path / "model")

@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterable
 from itertools import repeat
 
 PAD, UNKNOWN, START, END = range(4)
+# A run of this many ids that a text has twice counts as a repeat. Shorter runs recur in any text.
+REPEAT_IDS = 4
 # No token holds a space, so no text can spell one of these.
 _RESERVED = ("<no word>", "<unknown word>", "<text start>", "<text end>")
 

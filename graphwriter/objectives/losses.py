@@ -7,11 +7,10 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from graphwriter.codec.batch import Batch
-from graphwriter.codec.vocabulary import PAD
+from graphwriter.codec.vocabulary import END, PAD, REPEAT_IDS
+from graphwriter.nn.attention import MASKED
 from graphwriter.text_model import TextModel, chosen_log_probs, teacher_force
 
-# Shorter runs of ids recur in any text.
-_REPEAT_IDS = 4
 # Below a cutoff, probabilities fall as this power. A hard cut would make the KL divergence infinite.
 _TAIL_POWER = 4
 
@@ -52,7 +51,7 @@ def penalise_repeats(log_probs: Tensor, texts: Tensor, references: Tensor, *, pe
     A text may have a 4-gram once, or as often as its reference does. The first time too many costs `penalty`, the
     second twice that, and so on.
     """
-    own, given = (pad(ids, (_REPEAT_IDS - 1, 0)).unfold(1, _REPEAT_IDS, 1) for ids in (texts, references))
+    own, given = (pad(ids, (REPEAT_IDS - 1, 0)).unfold(1, REPEAT_IDS, 1) for ids in (texts, references))
     matches = own[:, :, None] == own[:, None]
     allowed = (own[:, :, None] == given[:, None]).all(-1).sum(-1).clamp(min=1)
     is_used_up = matches.all(-1).tril().sum(-1) >= allowed
@@ -70,6 +69,19 @@ def thin_tail(log_probs: Tensor, *, cutoff: float) -> Tensor:
         return log_probs
     shortfall = (log_probs - log_probs.amax(-1, keepdim=True) - math.log(cutoff)).clamp(max=0)
     return log_probs + (_TAIL_POWER - 1) * shortfall
+
+
+def with_same_ending(target: Tensor, judged: Tensor, log_probs: Tensor) -> Tensor:
+    """Scores in place of `target`. Against them, the KL of `log_probs` is least where END is as likely as in `judged`.
+
+    A step's KL is that of whether to end, plus the KL of what to write otherwise, weighted by the chance of going on.
+    A generator can lower the second part by ending early. Here ending costs that part too, so nothing is gained.
+    """
+    end = torch.tensor([END], device=judged.device)
+    wanted, own = (each.index_fill(-1, end, MASKED).log_softmax(-1) for each in (target, log_probs))
+    of_going_on = (own.exp() * (own - wanted)).sum(-1, keepdim=True)
+    going_on = judged.index_fill(-1, end, MASKED).logsumexp(-1, keepdim=True)
+    return wanted.add_(going_on).index_copy_(-1, end, judged[..., END, None] - of_going_on)
 
 
 def inverse_kl(log_probs: Tensor, judged: Tensor, texts: Tensor, *, gradient: str, discount: float = 0.0) -> Tensor:

@@ -12,7 +12,14 @@ from graphwriter.config import Config
 from graphwriter.errors import ConfigError
 from graphwriter.models.checkpoint import load_model
 from graphwriter.objectives.base import OBJECTIVES, GuidedObjective, Phase, own_samples, with_likelihood
-from graphwriter.objectives.losses import inverse_kl, likelihood_loss, penalise_repeats, thin_tail, weigh_by_tokens
+from graphwriter.objectives.losses import (
+    inverse_kl,
+    likelihood_loss,
+    penalise_repeats,
+    thin_tail,
+    weigh_by_tokens,
+    with_same_ending,
+)
 from graphwriter.text_model import TextModel, shift_right, teacher_force
 
 
@@ -21,17 +28,17 @@ class InverseKL(GuidedObjective):
 
     helper: TextModel
 
-    def judge(self, config: Config, batch: Batch, texts: Tensor) -> Tensor:
-        """[rows, steps, ids] the log-probabilities that the generator should have along its texts."""
+    def judge(self, config: Config, batch: Batch, texts: Tensor, log_probs: Tensor) -> Tensor:
+        """[rows, steps, ids] the scores that the generator's `log_probs` along its texts are compared with."""
         return teacher_force(self.helper, batch, texts).log_probs
 
     def divergence(self, generator: TextModel, batch: Batch, *, greedy: bool = False) -> Tensor:
         """The KL per token along the generator's samples, or along its greedy texts."""
         config, state = generator.config, generator.start(batch)
         texts = own_samples(generator, batch, state, greedy=greedy)
-        with torch.no_grad():
-            judged = self.judge(config, batch, texts)
         log_probs = generator.advance(state, shift_right(texts))[0].log_probs
+        with torch.no_grad():
+            judged = self.judge(config, batch, texts, log_probs)
         # The other gradients have a score-function term, which holds only for sampled texts.
         gradient = "step" if greedy else config.gradient
         divergences = inverse_kl(log_probs, judged, texts, gradient=gradient, discount=config.discount)
@@ -65,10 +72,11 @@ class T2T(InverseKL):
     def helper_loss(self, generator: TextModel, batch: Batch) -> Tensor:
         return likelihood_loss(self.helper, batch)
 
-    def judge(self, config: Config, batch: Batch, texts: Tensor) -> Tensor:
-        judged = super().judge(config, batch, texts)
-        judged = penalise_repeats(judged, texts, batch.targets, penalty=config.repeat_penalty)
-        return (thin_tail(judged, cutoff=config.judger_cutoff) / config.judger_temperature).log_softmax(-1)
+    def judge(self, config: Config, batch: Batch, texts: Tensor, log_probs: Tensor) -> Tensor:
+        judged = super().judge(config, batch, texts, log_probs)
+        judged = penalise_repeats(judged, texts, batch.targets, penalty=config.repeat_penalty).log_softmax(-1)
+        target = thin_tail(judged, cutoff=config.judger_cutoff) / config.judger_temperature
+        return with_same_ending(target, judged, log_probs) if config.keep_length else target.log_softmax(-1)
 
     def loss(self, generator: TextModel, batch: Batch) -> Tensor:
         # Samples seldom loop, so some batches may follow the greedy texts, which do.

@@ -58,3 +58,12 @@ def test_a_decoder_is_replayed_unless_its_state_grows(few, tiny, variant, as_on_
     recordings = as_on_a_gpu()
     assert writer.n_best(few[-1], 3) == expected
     assert bool(recordings) == ("decoder" not in variant)
+
+
+def test_a_beam_without_repeats_is_replayed(tiny, as_on_a_gpu):
+    triples = [("Ann", "knows", "Bo")]
+    model, _ = gw.build([{"triples": triples, "text": "so it is " * count} for count in range(1, 12)], **tiny)
+    assert model.codec.lengths.erratic_minimum
+    expected = gw.Writer(model).n_best(triples, 3)
+    recordings = as_on_a_gpu()
+    assert gw.Writer(model).n_best(triples, 3) == expected and recordings

@@ -12,7 +12,14 @@ from graphwriter.errors import ConfigError, TrainingError
 from graphwriter.objectives import OBJECTIVES, CoT, Objective, SeqGAN, likelihood_loss
 from graphwriter.objectives.base import own_samples
 from graphwriter.objectives.discriminator import Discriminator
-from graphwriter.objectives.losses import inverse_kl, penalise_repeats, thin_tail, token_mean, weigh_by_tokens
+from graphwriter.objectives.losses import (
+    inverse_kl,
+    penalise_repeats,
+    thin_tail,
+    token_mean,
+    weigh_by_tokens,
+    with_same_ending,
+)
 from graphwriter.search.sampling import sample
 from graphwriter.text_model import chosen_log_probs, teacher_force
 from graphwriter.training.trainer import Trainer
@@ -156,8 +163,25 @@ def test_a_cutoff_thins_the_tail_and_keeps_the_ratios_above_it():
     torch.testing.assert_close(thin_tail(probabilities.log(), cutoff=0.25).exp(), expected)
 
 
+def test_a_generator_that_cannot_match_its_judger_ends_early_unless_its_length_is_kept():
+    """It can learn only when to end. Its words are wrong for good, and the thinned judger would end more often too."""
+    judged = torch.tensor([0.0, 0, 0, 0.3, 0.6, 0.05, 0.05]).clamp(min=1e-20).log()[None, None]
+    thinned = thin_tail(judged, cutoff=0.25)
+
+    def learned_chance_of_ending(target):
+        ending = torch.zeros(1, requires_grad=True)
+        for _ in range(200):
+            log_probs = torch.cat([torch.full((END,), -50.0), ending, torch.zeros(3)]).log_softmax(0)[None, None]
+            loss = inverse_kl(log_probs, target(log_probs.detach()), torch.tensor([[END]]), gradient="step")
+            ending.data -= torch.autograd.grad(loss.sum(), ending)[0]
+        return log_probs[0, 0, END].exp().item()
+
+    assert learned_chance_of_ending(lambda _: thinned.log_softmax(-1)) > 0.8
+    assert learned_chance_of_ending(lambda own: with_same_ending(thinned, judged, own)) == pytest.approx(0.3, abs=1e-3)
+
+
 def test_the_papers_settings_leave_the_plain_kl_to_the_judger(few, tiny):
-    generator, data = gw.build(few, likelihood_weight=0, judger_cutoff=0, repeat_penalty=0, **tiny)
+    generator, data = gw.build(few, likelihood_weight=0, judger_cutoff=0, repeat_penalty=0, keep_length=False, **tiny)
     batch, objective = data.batch([0, 3, 6]), OBJECTIVES["t2t"]()
     objective.setup(generator.eval())
     torch.manual_seed(0)
