@@ -3,12 +3,11 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-import dgl
 import torch
-from typing_extensions import Unpack
 
+from graphwriter._dgl import dgl
 from graphwriter.arguments import Data, Graph, Location, Part, Settings, checked
 from graphwriter.codec.dataset import Dataset
 from graphwriter.codec.features import feature_widths

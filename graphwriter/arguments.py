@@ -7,18 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
-from typing import (
-    TYPE_CHECKING,
-    Annotated,
-    Any,
-    Literal,
-    Protocol,
-    TypeAlias,
-    TypedDict,
-    Union,
-    get_args,
-    get_origin,
-)
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol, TypedDict, get_args, get_origin
 
 from graphwriter.errors import ConfigError, unknown_name
 
@@ -34,13 +23,14 @@ class DGLGraph(Protocol):
     def canonical_etypes(self) -> object: ...
 
 
-Location: TypeAlias = str | os.PathLike
+# `checked` does not look inside a `type` statement, so the aliases that it reads are plain assignments.
+Location = str | os.PathLike
 # The iterables are a triple, a collection of triples, a pandas frame, and a networkx or rdflib graph.
-Graph: TypeAlias = Union["Example", Mapping[str, Any], Iterable[Any], DGLGraph]
+type Graph = Example | Mapping[str, Any] | Iterable[Any] | DGLGraph
 # A file, a folder or a corpus name, one graph, or an iterable of graphs.
-Data: TypeAlias = Location | Graph
+type Data = Location | Graph
 # A registered name, or the function, class or module itself.
-Part: TypeAlias = str | Callable[..., object]
+Part = str | Callable[..., object]
 
 
 @dataclass(frozen=True)
@@ -65,15 +55,15 @@ class Range:
 
 # In tokens.
 LONGEST_TEXT = 10_000
-BeamSize: TypeAlias = Annotated[int, Range(1, 256)]
+BeamSize = Annotated[int, Range(1, 256)]
 # At twice this, a long text's length to the power would overflow fp32.
-LengthPenalty: TypeAlias = Annotated[float, Range(-5, 5)]
+LengthPenalty = Annotated[float, Range(-5, 5)]
 # A bound on something that the data bounds too, so a huge one costs nothing.
-_Cap: TypeAlias = Annotated[int, Range(1)]
-_Fraction: TypeAlias = Annotated[float, Range(0, 1, below=True)]
-_Layers: TypeAlias = Annotated[int, Range(1, 100)]
-_Features: TypeAlias = Annotated[int, Range(0, 100_000)]
-_Repeats: TypeAlias = Annotated[int, Range(1, 1_000_000)]
+_Cap = Annotated[int, Range(1)]
+_Fraction = Annotated[float, Range(0, 1, below=True)]
+_Layers = Annotated[int, Range(1, 100)]
+_Features = Annotated[int, Range(0, 100_000)]
+_Repeats = Annotated[int, Range(1, 1_000_000)]
 
 
 class WordingOptions(TypedDict, total=False):

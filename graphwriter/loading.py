@@ -3,9 +3,7 @@
 import threading
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-from typing_extensions import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from graphwriter.arguments import Graph, Location, Options, checked
 from graphwriter.data.collector import collector_paused

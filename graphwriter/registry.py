@@ -1,14 +1,11 @@
 """Names for the parts that users swap."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from graphwriter.errors import unknown_name
 
-Part = TypeVar("Part")
 
-
-class Registry(dict[str, Part]):
+class Registry[Part](dict[str, Part]):
     def __init__(self, kind: str) -> None:
         self.kind = kind
 

@@ -161,3 +161,20 @@ def test_output_is_utf8_in_any_locale():
     words, locale = [sys.executable, "-m", "graphwriter", "generate", "-"], {"PYTHONIOENCODING": "cp1252"}
     result = subprocess.run(words, input=graph, env=os.environ | locale, capture_output=True, check=True)
     assert result.stdout.decode().strip() == "Łucja Øverås was born in 北京."
+
+
+def test_without_dgl_a_command_says_how_to_install_it(sample, tmp_path):
+    code = "import sys; from graphwriter.cli import main; sys.modules['dgl'] = None; sys.exit(main())"
+    words = ["train", sample / "train.csv", "--out", tmp_path / "run"]
+    result = subprocess.run([sys.executable, "-c", code, *words], capture_output=True, text=True)
+    assert result.returncode == 1 and result.stderr.endswith("run `graphwriter install-dgl`\n")
+
+
+def test_install_dgl_runs_pip_only_if_dgl_is_missing_and_reports_its_failure(run, monkeypatch):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.delenv("PIP_FIND_LINKS", raising=False)
+    assert run("install-dgl") == (0, "", "")
+    monkeypatch.setitem(sys.modules, "dgl", None)
+    status, out, err = run("install-dgl")
+    assert (status, out) == (1, "") and "pip could not install DGL" in err

@@ -8,7 +8,8 @@ from pathlib import Path
 import graphwriter as gw
 
 LAYERS = [
-    {"errors", "_dgl_setup", "english", "torch_private"},
+    {"errors"},
+    {"_dgl", "_dgl_setup", "english", "torch_private"},
     {"arguments"},
     {"registry", "config", "device", "hub"},
     {"data"},

@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
-        getattr(commands, arguments.command)(arguments)
+        getattr(commands, arguments.command.replace("-", "_"))(arguments)
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would complain when it flushed at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -146,6 +146,9 @@ def make_parser() -> argparse.ArgumentParser:
     plot.add_argument("--out", required=True, metavar="FILE", help="a .png, .svg or .pdf file")
     plot.add_argument("--kind", choices=("attention", "copy", "graph", "training"), default="attention")
     plot.add_argument("--index", type=int, default=1, metavar="N", help="which graph of DATA, counting from 1")
+
+    summary = "Install DGL, for which pip finds no build after Python 3.12."
+    commands.add_parser("install-dgl", help=summary, description=summary)
 
     for subparser in (train, generate, evaluate, wordings, plot):
         subparser.add_argument("--device", help="such as cpu or cuda; default: a GPU if there is one")

@@ -7,9 +7,10 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import graphwriter as gw
+from graphwriter import _dgl_setup
 from graphwriter.config import preset_config
 from graphwriter.data.corpora import validation_split
 from graphwriter.data.example import Example
@@ -23,11 +24,14 @@ _WORDING = ("phrases", "builtin_wordings", "date_format")
 _SEARCH = (*_WORDING, "raw", "max_facts", "beam_size", "length_penalty", "sample", "temperature", "seed")
 _SETTINGS = ("pretrained", "encoder", "decoder", "objective", "epochs", "seed")
 _WIDEST_COLUMN = 40
-_Text = TypeVar("_Text")
 
 
 def _given(arguments: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def install_dgl(arguments: Namespace) -> None:
+    _dgl_setup.install_dgl()
 
 
 def train(arguments: Namespace) -> None:
@@ -60,7 +64,7 @@ def generate(arguments: Namespace) -> None:
         print(" ".join(filter(None, line.splitlines())), flush=True)
 
 
-def _with_bar(texts: Iterable[_Text], *, total: int | None) -> Iterator[_Text]:
+def _with_bar[Text](texts: Iterable[Text], *, total: int | None) -> Iterator[Text]:
     from tqdm import tqdm
 
     with tqdm(texts, total=total, unit=" texts", mininterval=1) as bar:

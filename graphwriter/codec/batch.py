@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import dgl
 import numpy as np
 import torch
 from torch import Tensor
 
+from graphwriter._dgl import dgl
 from graphwriter.codec.codec import Codec, EncodedGraph
 from graphwriter.codec.graph import join_structures
 from graphwriter.codec.predicates import label_of
@@ -103,7 +103,7 @@ def collate(codec: Codec, sources: Sequence[EncodedGraph], targets: Sequence[np.
         node_mask=node_mask,
         roots=torch.from_numpy(offsets + sizes - 1),
         anchors=pad([_anchors(source) for source in sources]),
-        triples=pad([_triple_rows(*place) for place in zip(sources, offsets, strict=True)], width=3),
+        triples=pad([_triple_rows(*place) for place in zip(sources, offsets.tolist(), strict=True)], width=3),
         triple_mask=_mask([len(source.preprocessed.triples) for source in sources]),
         sequence=pad([source.sequence for source in sources]),
         sequence_nodes=pad([source.sequence_nodes for source in sources]),

@@ -8,10 +8,10 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import chain
 
-import dgl
 import numpy as np
 import torch
 
+from graphwriter._dgl import dgl
 from graphwriter.data.example import Example
 
 

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from graphwriter.data.example import Example
 from graphwriter.errors import DataError
 
 WITHOUT_REFERENCES = ("faithfulness", "entailment")
 
-Statistics = TypeVar("Statistics")
-
 
 @dataclass(frozen=True)
-class Measurement(Generic[Statistics]):
+class Measurement[Statistics]:
     """What a metric found in each text, and how it turns some of those findings into scores by name."""
 
     by_text: Sequence[Statistics]

@@ -7,10 +7,10 @@ in torch on the graph's edge tensors instead, with the same results.
 from abc import ABC, abstractmethod
 from functools import cache
 
-import dgl
 import torch
 from torch import Tensor
 
+from graphwriter._dgl import dgl
 from graphwriter.device import in_fp32, send
 
 

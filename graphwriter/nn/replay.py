@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +12,6 @@ from graphwriter.device import in_fp32
 from graphwriter.nn.blocks import Holder
 from graphwriter.nn.nested import leaves_of, with_leaves
 
-State = TypeVar("State")
 Step = Callable[[Sequence[Tensor], Sequence[Tensor], Any], Sequence[Tensor]]
 
 # torch can record one graph at a time.
@@ -21,7 +20,7 @@ _recording = threading.Lock()
 _latest = threading.local()
 
 
-class Replayed(Generic[State]):
+class Replayed[State]:
     """Wraps `step`, a function from one state to the next, for a loop `state = step(state)` over nested tensors.
 
     On a GPU, once a call leaves every shape as it was, the next is recorded and the rest are replays, which

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 import torch
 import torch.distributed as distributed
@@ -11,8 +10,6 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from graphwriter.nn.blocks import Holder
-
-Value = TypeVar("Value")
 
 
 class DistributedContext:
@@ -48,7 +45,7 @@ class DistributedContext:
     def any(self, flag: bool) -> bool:
         return flag if self.size == 1 else bool(self.mean(torch.tensor(float(flag), device=self.device)))
 
-    def from_leader(self, compute: Callable[[], Value]) -> Value:
+    def from_leader[Value](self, compute: Callable[[], Value]) -> Value:
         """Computed by the first process alone, so that all decide alike."""
         if self.size == 1:
             return compute()

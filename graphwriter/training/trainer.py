@@ -11,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, pairwise
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -31,7 +30,6 @@ logger = logging.getLogger("graphwriter")
 # Reading a loss makes the host wait for a GPU, so losses are read in groups.
 _STEPS_BETWEEN_READS = 20
 
-_Loaded = TypeVar("_Loaded")
 Validator = Callable[[TextModel], dict[str, float]]
 
 
@@ -231,7 +229,7 @@ class Trainer:
             optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
 
 
-def _one_ahead(load: Callable[[int], _Loaded], steps: range) -> Iterator[_Loaded]:
+def _one_ahead[Loaded](load: Callable[[int], Loaded], steps: range) -> Iterator[Loaded]:
     """Yield `load(step)` for each step, with the next one loading in a background thread."""
     with ThreadPoolExecutor(max_workers=1) as thread:
         for loading, _ in pairwise(chain((thread.submit(load, step) for step in steps), [None])):

@@ -1,7 +1,7 @@
 """The network's choice among the candidates of each passage."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from graphwriter.data.example import Example
 from graphwriter.search.settings import Search
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from graphwriter.text_model import TextModel
 
 # It is called only if there is a choice to make, so that other text waits for neither torch nor the weights.
-ModelGetter: TypeAlias = Callable[[], "TextModel"]
+type ModelGetter = Callable[[], TextModel]
 
 # The log-probability that the network must gain for each unit of a candidate's cost, by the source of a wording.
 # It knows the style of the texts that it learned wordings from, and does not improve on the table's. So a passage
