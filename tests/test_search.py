@@ -98,7 +98,7 @@ def test_exactly_the_ids_that_would_repeat_a_4_gram_are_forbidden(few, tiny, see
                 assert {word for word in range(len(model.codec.words)) if log_probs[word] < -500} == repeats
 
 
-@pytest.mark.parametrize(("lengths", "minimum"), [(range(20, 29), 1), (range(4, 40, 4), 14)])
+@pytest.mark.parametrize(("lengths", "minimum"), [(range(20, 29), 1), (range(4, 40, 4), 16)])
 def test_only_a_beam_has_a_minimum_length_and_only_if_lengths_are_erratic(tiny, tmp_path, lengths, minimum):
     triples, words = [("Ann", "knows", "Bo")], [f"so{letter}" for letter in string.ascii_letters]
     model, _ = gw.build([{"triples": triples, "text": " ".join(words[:length])} for length in lengths], **tiny)
@@ -108,3 +108,12 @@ def test_only_a_beam_has_a_minimum_length_and_only_if_lengths_are_erratic(tiny, 
     writer = gw.load(tmp_path / "model", device="cpu")
     searches = [{"beam_size": 4}, {"beam_size": 1}, {"sample": True}]
     assert [len(writer.generate(triples, raw=True, **each).split()) for each in searches] == [minimum, 1, 1]
+
+
+@pytest.mark.parametrize(("lengths", "loops"), [(range(20, 29), True), (range(4, 40, 4), False)])
+def test_greedy_search_cannot_loop_if_lengths_are_erratic(tiny, lengths, loops):
+    triples = [("Ann", "knows", "Bo")]
+    model, _ = gw.build([{"triples": triples, "text": "so " * length} for length in lengths], **tiny)
+    model.output_bias.data[model.codec.words.entries.index("so")] = 50
+    model.copy_head.gate.bias.data[:] = -50
+    assert ("so " * 5 in gw.Writer(model).generate(triples, raw=True, beam_size=1).lower()) == loops

@@ -18,8 +18,8 @@ class TextLengths:
     tokens_per_node: The 99th percentile of a text's length over its graph's number of entities and triples.
     short_text, longest_text: The 10th percentile and the maximum of the texts' lengths, in ids.
     states_triples: Whether the texts state their graphs and little else, so that length goes by a graph's size.
-    erratic_minimum: The length that a third of the texts are below, if lengths are erratic and the triples are
-        stated. Otherwise 0.
+    erratic_minimum: The 40th percentile of the lengths, if they are erratic and the triples are stated.
+        Otherwise 0.
     """
 
     tokens_per_node: float = 0.0
@@ -39,7 +39,7 @@ class TextLengths:
             int(np.quantile(lengths, 0.1)),
             max(self.longest_text, *lengths),
             is_stated,
-            int(np.quantile(lengths, 1 / 3)) if is_stated and high > _ERRATIC_SPREAD * low else 0,
+            int(np.quantile(lengths, 0.4)) if is_stated and high > _ERRATIC_SPREAD * low else 0,
         )
 
     def minimum(self, *, is_beam: bool) -> int:

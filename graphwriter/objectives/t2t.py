@@ -37,6 +37,8 @@ class InverseKL(GuidedObjective):
         config, state = generator.config, generator.start(batch)
         texts = own_samples(generator, batch, state, greedy=greedy)
         log_probs = generator.advance(state, shift_right(texts))[0].log_probs
+        # Greedy texts are followed in order to end them sooner, so their length is not kept.
+        config = config.replace(keep_length=False) if greedy else config
         with torch.no_grad():
             judged = self.judge(config, batch, texts, log_probs)
         # The other gradients have a score-function term, which holds only for sampled texts.

@@ -61,13 +61,13 @@ def _search(
 ) -> Hypotheses:
     lengths = model.codec.lengths
     writable: Decodable = Writable(model, min_length=lengths.minimum(is_beam=search.is_beam))
+    if lengths.erratic_minimum and not search.sample:
+        # On such data the likeliest way to go on is a loop.
+        writable = WithoutRepeats(writable, max_length=max(limits))
     if not search.is_beam:
         temperature = search.temperature if search.sample else 0.0
         ids = sample(writable, batch, max_length=max(limits), temperature=temperature, generator=generator)
         return Hypotheses(ids[:, None], torch.zeros(len(ids), 1))
-    if lengths.erratic_minimum:
-        # A loop is the likeliest way to reach the minimum.
-        writable = WithoutRepeats(writable, max_length=max(limits))
     return beam_search(
         writable, batch, beam_size=search.beam_size, max_length=limits, length_penalty=search.length_penalty
     )
