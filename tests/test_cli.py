@@ -40,6 +40,14 @@ def test_train_generate_and_evaluate(run, sample, tmp_path):
     assert run("evaluate", test, "--model", model, "--raw")[1].startswith("scored: raw")
 
 
+def test_a_pretrained_model_leaves_nothing_on_standard_error_at_exit(run, sample, backbones, tmp_path):
+    words = ["--out", tmp_path, "--pretrained", backbones["t5"], "--epochs", 1, "--set", "dim=16"]
+    assert run("train", sample / "train.csv", *words)[0] == 0
+    command = [sys.executable, "-m", "graphwriter", "generate", "-", "--model", tmp_path, "--raw"]
+    result = subprocess.run(command, input=GOOD, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_each_run_fetches_each_part_of_a_pretrained_model_once(run, sample, backbones, tmp_path, monkeypatch):
     fetch, parts = hub.fetch, []
     monkeypatch.setattr(hub, "fetch", lambda name, part, **options: parts.append(part) or fetch(name, part, **options))

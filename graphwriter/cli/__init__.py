@@ -31,8 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # In training, a cycle can hold a batch's tensors, so it must not wait.
     if arguments.command != "train":
         gc.set_threshold(_COLLECT_AFTER)
-        # The system frees the process's memory at once, where the last collections would take a third of a second.
-        atexit.register(gc.freeze)
+        atexit.register(_skip_last_collections)
     from graphwriter.cli import commands
 
     logger, handler = logging.getLogger("graphwriter"), logging.StreamHandler()
@@ -54,6 +53,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         logger.setLevel(level)
         gc.set_threshold(*thresholds)
     return 0
+
+
+def _skip_last_collections() -> None:
+    """The system frees the process's memory at once, where they would take a third of a second."""
+    # Triton, which transformers imports where torch has CUDA, prints each of its objects that is left uncollected.
+    if "triton" not in sys.modules:
+        gc.freeze()
 
 
 class _Parser(argparse.ArgumentParser):
