@@ -1,6 +1,7 @@
 """Losses, as functions of models and texts."""
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -24,16 +25,34 @@ def likelihood_loss(model: TextModel, batch: Batch, texts: Tensor | None = None)
     """Cross-entropy per token of `texts`, by default the references, with the model's label smoothing."""
     texts = batch.targets if texts is None else texts
     prediction = teacher_force(model, batch, texts)
-    losses = -chosen_log_probs(prediction.log_probs, texts)
     if smoothing := model.config.label_smoothing:
         # Spread over the words alone: probability given to a wrong slot would be a wrong name.
-        # A slice and a mean would make two more passes over the gradient, which is the largest tensor of a step.
-        words = len(model.codec.words)
-        uniform = -prediction.log_probs.split(words, dim=-1)[0].sum(-1) / words
-        losses = (1 - smoothing) * losses + smoothing * uniform
+        losses = -_SmoothedLogProbs.apply(prediction.log_probs, texts, smoothing, len(model.codec.words))
+    else:
+        losses = -chosen_log_probs(prediction.log_probs, texts)
     if prediction.penalty is not None:
         losses = losses + prediction.penalty
     return token_mean(losses, texts)
+
+
+class _SmoothedLogProbs(torch.autograd.Function):
+    """The chosen ids' log-probabilities, mixed with the mean of those of the first `words` ids.
+
+    The gradient is the largest tensor of a step. This writes it once, where autograd would add up one for each term.
+    """
+
+    @staticmethod
+    def forward(context: Any, log_probs: Tensor, texts: Tensor, smoothing: float, words: int) -> Tensor:
+        chosen = texts[..., None]
+        context.save_for_backward(chosen)
+        context.kept = 1 - smoothing
+        context.spread = pad(log_probs.new_full((words,), smoothing / words), (0, log_probs.shape[-1] - words))
+        return context.kept * log_probs.gather(2, chosen)[..., 0] + smoothing * log_probs[..., :words].mean(-1)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None, None]:
+        (chosen,), gradient = context.saved_tensors, gradient[..., None]
+        return (gradient * context.spread).scatter_add_(2, chosen, context.kept * gradient), None, None, None
 
 
 def weigh_by_tokens(loss: Tensor, batch: Batch, *, most: int) -> Tensor:

@@ -295,6 +295,16 @@ def test_smoothed_likelihood_equals_torchs_cross_entropy(few, tiny):
     torch.testing.assert_close(likelihood_loss(model, batch), expected)
 
 
+def test_smoothing_spares_the_slots_and_has_the_gradient_of_a_dense_target(few, tiny):
+    model, data = gw.build(few, label_smoothing=0.2, **tiny)
+    batch, words = data.batch(range(6)), len(model.codec.words)
+    log_probs = teacher_force(model.eval(), batch).log_probs
+    target = 0.8 * torch.nn.functional.one_hot(batch.targets, log_probs.shape[-1])
+    target[..., :words] += 0.2 / words
+    losses = likelihood_loss(model, batch), -(target * log_probs).sum(-1)[batch.targets != PAD].mean()
+    torch.testing.assert_close(*((loss, torch.autograd.grad(loss, list(model.parameters()))) for loss in losses))
+
+
 def test_an_objective_of_ones_own(few, tiny):
     class EndAtOnce(Objective):
         def loss(self, generator, batch):
