@@ -46,7 +46,7 @@ class Config:
     tune: str = "all"
     encoder: str = "graph-transformer"
     decoder: str = "lstm"
-    dim: int = 192
+    dim: int = 128
     embedding_dim: int = 0
     heads: int = 4
     encoder_layers: int = 2
@@ -57,7 +57,7 @@ class Config:
     input_feeding: bool = False
     coverage_weight: float = 0.0
     tie_embeddings: bool = True
-    dropout: float = 0.25
+    dropout: float = 0.2
 
     # The objective
     objective: str = "mle"
@@ -80,7 +80,7 @@ class Config:
 
     # Training
     epochs: int = 20
-    learning_rate: float = 3e-3
+    learning_rate: float = 4e-3
     warmup: float = 0.05
     decay: bool = True
     weight_decay: float = 0.2
@@ -228,6 +228,8 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
 }
 _PRETRAINED = _FIXED_IF_PRETRAINED | {"epochs": 3, "learning_rate": 8e-4, "valid_graphs": 200, "length_penalty": 1.0}
 _PRETRAINED |= {"dropout": 0.0, "label_smoothing": 0.0, "weight_decay": 0.0, "batch_size": 32, "batch_tokens": 1500}
+# The adapters' width.
+_PRETRAINED |= {"dim": 192}
 
 
 def preset_config(preset: str | None = None, **settings: Any) -> Config:

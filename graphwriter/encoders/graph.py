@@ -169,10 +169,20 @@ class DGLLayer(nn.Module):
                 "Install a CUDA build of DGL (https://www.dgl.ai/pages/start.html), pass device='cpu', "
                 "or use a built-in encoder, which runs on any device."
             )
-        with in_fp32(states.device), edges.graph.local_scope():
-            result = self.layer(edges.graph, states.float()).flatten(1)
+        dim = states.shape[1]
+        try:
+            with in_fp32(states.device), edges.graph.local_scope():
+                result = self.layer(edges.graph, states.float()).flatten(1)
+        except RuntimeError as error:
+            sizes = {size for weight in self.layer.parameters() if weight.dim() > 1 for size in weight.shape}
+            if not sizes or dim in sizes:
+                raise
+            raise ConfigError(
+                f"{name} must take {dim} features a node, the model's width: set dim= to the layer's width, "
+                "or pass a function that builds the layer from a width"
+            ) from error
         if result.shape != states.shape:
-            raise ConfigError(f"{name} must give {states.shape[1]} features a node, not {result.shape[1]}")
+            raise ConfigError(f"{name} must give {dim} features a node, not {result.shape[1]}")
         return result
 
 

@@ -88,3 +88,9 @@ def test_a_model_saved_under_a_plain_own_name_loads(few, tiny, tmp_path):
     gw.train(few, encoder="own:<lambda>", out=tmp_path, epochs=1, **tiny)
     gw.build(few, encoder=lambda dim: dgl.nn.GraphConv(dim, dim), **tiny)
     assert layer_of(gw.load(tmp_path).model)._norm == "right"
+
+
+@pytest.mark.parametrize(("takes", "gives", "fault"), [(24, 24, "must take 16 .* set dim="), (16, 24, "must give 16 ")])
+def test_a_layer_of_another_width_is_refused_by_name(few, takes, gives, fault):
+    with pytest.raises(gw.GraphWriterError, match=f"SAGEConv {fault}"):
+        gw.train(few, encoder=dgl.nn.SAGEConv(takes, gives, "mean"), dim=16, epochs=1, device="cpu")

@@ -102,8 +102,8 @@ def test_a_run_is_never_overwritten(train, tmp_path):
 
 
 def test_a_run_keeps_the_defaults_of_the_release_that_began_it(examples, tmp_path):
-    earlier = {"decoder_layers": 3, "batch_size": 32, "batch_tokens": 1500}
-    settings = {"dim": 8, "heads": 2, "epochs": 1, "check": "off", "device": "cpu", "out": tmp_path}
+    earlier = {"dim": 192, "learning_rate": 3e-3, "decoder_layers": 3, "batch_size": 32, "batch_tokens": 1500}
+    settings = {"epochs": 1, "check": "off", "device": "cpu", "out": tmp_path}
     first = gw.train(examples[:8], **settings, **earlier)
     assert gw.train(examples[:8], resume=True, **settings).config == first.config
     with pytest.raises(gw.GraphWriterError, match="batch_size=32, not 64"):
@@ -114,8 +114,8 @@ def test_resuming_with_other_data_or_settings_is_refused(train, examples, tmp_pa
     train(out=tmp_path)
     with pytest.raises(TrainingError, match="other data"):
         train(out=tmp_path, resume=True, data=examples[:13])
-    with pytest.raises(TrainingError, match="dropout=0.25, not 0.2"):
-        train(out=tmp_path, resume=True, dropout=0.2)
+    with pytest.raises(TrainingError, match="dropout=0.2, not 0.3"):
+        train(out=tmp_path, resume=True, dropout=0.3)
 
 
 def test_two_runs_cannot_share_a_folder(train, tmp_path):
