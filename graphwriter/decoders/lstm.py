@@ -10,7 +10,7 @@ from graphwriter.config import Config
 from graphwriter.decoders.base import DECODERS, Decoded, Decoder, Readers
 from graphwriter.device import in_fp32
 from graphwriter.nn.attention import Keys
-from graphwriter.nn.blocks import Dropout
+from graphwriter.nn.blocks import Dropout, Tanh
 from graphwriter.nn.lstm import lstm_update
 from graphwriter.nn.products import Linear, at_each_step, linear
 from graphwriter.nn.replay import can_record, scan
@@ -97,7 +97,7 @@ class InputFeedingLSTM(Decoder):
         features += bool(self.coverage_weight)
         self.readers = nn.ModuleList([Readers(config, banks=banks, features=features)])
         self.output = nn.Sequential(
-            Linear(dim + self.context_dim, dim), nn.Tanh(), nn.LayerNorm(dim), Dropout(config.dropout)
+            Linear(dim + self.context_dim, dim), Tanh(), nn.LayerNorm(dim), Dropout(config.dropout)
         )
 
     def start(self, summary: Tensor) -> tuple[Tensor, ...]:

@@ -13,7 +13,7 @@ from graphwriter.decoders import DECODERS
 from graphwriter.encoders import ENCODERS, encoder_class
 from graphwriter.errors import ConfigError
 from graphwriter.hub import fetch_network
-from graphwriter.nn.attention import Keys, by_graph
+from graphwriter.nn.attention import Keys, by_graph, look_up
 from graphwriter.nn.blocks import Dropout, embedding
 from graphwriter.nn.copy import CopyHead, Slots
 from graphwriter.nn.nested import map_leaves
@@ -107,9 +107,9 @@ class GraphWriter(TextModel):
         if memory.slots is not None:
             is_copy = (ids >= size)[..., None]
             slot = (ids - size).clamp(min=0)
-            inputs = torch.where(is_copy, 2 * _look_up(memory.slots.inputs, slot), inputs)
+            inputs = torch.where(is_copy, 2 * look_up(memory.slots.inputs, slot), inputs)
             if memory.coverage is not None and copied is not None:
-                history = (_look_up(memory.slots.covers, slot) * is_copy).cumsum(1) + copied[:, None]
+                history = (look_up(memory.slots.covers, slot) * is_copy).cumsum(1) + copied[:, None]
                 copied = history[:, -1]
                 progress, unsaid = _progress(history.clamp(max=1), memory.coverage)
                 inputs = inputs + unsaid
@@ -130,12 +130,6 @@ class GraphWriter(TextModel):
 def _take_rows(tree: Any, rows: Tensor) -> Any:
     """Index the first dimension of every tensor in nested tuples and lists."""
     return map_leaves(lambda leaf: leaf.index_select(0, rows) if isinstance(leaf, Tensor) else leaf, tree)
-
-
-def _look_up(table: Tensor, slots: Tensor) -> Tensor:
-    """Each graph's own table [graphs, slots, width] at [rows, steps] -> [rows, steps, width]."""
-    index = by_graph(slots, len(table))[..., None].expand(-1, -1, table.shape[-1])
-    return table.gather(1, index).reshape(*slots.shape, -1)
 
 
 def _progress(copied: Tensor, coverage: CoverageMemory) -> tuple[Tensor, Tensor]:

@@ -42,6 +42,14 @@ def by_graph(rows: Tensor, graphs: int) -> Tensor:
     return rows.reshape(graphs, -1, *rows.shape[2:])
 
 
+def look_up(tables: Tensor, entries: Tensor) -> Tensor:
+    """Each graph's own table [graphs, entries, width] at [rows, steps] -> [rows, steps, width]."""
+    graphs, size = tables.shape[:2]
+    # Whole rows are copied several times as fast as `gather` copies their elements.
+    rows = entries.reshape(graphs, -1) + size * torch.arange(graphs, device=entries.device)[:, None]
+    return tables.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, entries.shape)
+
+
 def mask_bias(mask: Tensor) -> Tensor:
     return torch.where(mask, 0.0, MASKED)[:, None, None]
 

@@ -20,6 +20,16 @@ class Dropout(nn.Dropout):
         return states * kept.to(states.dtype).div_(1 - self.p)
 
 
+def tanh(values: Tensor) -> Tensor:
+    """By way of a sigmoid where no gradient is needed: MKL's tanh is five times slower on AMD processors."""
+    return values.tanh() if values.requires_grad else (2 * values.float()).sigmoid_().mul_(2).sub_(1)
+
+
+class Tanh(nn.Module):
+    def forward(self, states: Tensor) -> Tensor:
+        return tanh(states)
+
+
 class FeedForward(nn.Module):
     """The second half of a block: normalise, two linear maps, and add to the input."""
 

@@ -10,7 +10,7 @@ from graphwriter.codec.batch import Batch
 from graphwriter.codec.mentions import MentionKind
 from graphwriter.codec.vocabulary import PAD
 from graphwriter.device import in_fp32
-from graphwriter.nn.attention import MASKED, Bank, by_graph
+from graphwriter.nn.attention import MASKED, Bank, by_graph, look_up
 from graphwriter.nn.blocks import embedding
 from graphwriter.nn.products import Linear
 
@@ -48,8 +48,7 @@ class CopyHead(nn.Module):
 
     def prepare(self, bank: Bank, batch: Batch) -> Slots:
         positions, kinds, slots = batch.pointers.unbind(-1)
-        states = bank.states.gather(1, positions[..., None].expand(-1, -1, bank.states.shape[-1]))
-        states = states * (1 + self.form_scale(kinds)) + self.form_shift(kinds)
+        states = look_up(bank.states, positions) * (1 + self.form_scale(kinds)) + self.form_shift(kinds)
         membership = _one_hot(slots, batch.slot_words.shape[1]) * batch.pointer_mask[..., None]
         by_slot = membership.transpose(1, 2)
         inputs = self.input(by_slot @ states / by_slot.sum(-1, keepdim=True).clamp(min=1))

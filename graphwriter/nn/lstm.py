@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
 
+from graphwriter.nn.blocks import tanh
 from graphwriter.nn.products import for_steps, linear
 from graphwriter.torch_private import fused_lstm_cell
 
@@ -15,13 +16,8 @@ def lstm_update(gates: Tensor, more_gates: Tensor, cell: Tensor) -> tuple[Tensor
     if gates.is_cuda and (states := fused_lstm_cell(gates, more_gates, cell)):
         return states
     write, keep, candidate, show = (gates + more_gates).chunk(4, dim=-1)
-    cell = torch.addcmul(keep.sigmoid() * cell.float(), write.sigmoid(), _tanh(candidate))
-    return show.sigmoid() * _tanh(cell), cell
-
-
-def _tanh(values: Tensor) -> Tensor:
-    """tanh, by way of a sigmoid where no gradient is needed: MKL's tanh is five times slower on AMD processors."""
-    return values.tanh() if values.requires_grad else (2 * values.float()).sigmoid_().mul_(2).sub_(1)
+    cell = torch.addcmul(keep.sigmoid() * cell.float(), write.sigmoid(), tanh(candidate))
+    return show.sigmoid() * tanh(cell), cell
 
 
 def read_both_ways(lstm: nn.LSTM, packed: PackedSequence) -> Tensor:
