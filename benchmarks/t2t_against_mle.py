@@ -17,17 +17,18 @@ from runs import MLEByTokens, one_reference_each, trained_once
 import graphwriter as gw
 from graphwriter.metrics.likelihood import forward_perplexity
 
-COMMON: dict[str, Any] = {"epochs": 5, "pretrain_epochs": 2, "label_smoothing": 0, "patience": 0, "valid_graphs": 100}
+COMMON: dict[str, Any] = {"epochs": 5, "label_smoothing": 0, "patience": 0, "valid_graphs": 100}
 # So few epochs need less regularisation than the default twenty.
 COMMON |= {"dropout": 0.15, "weight_decay": 0.05}
 PAPER: dict[str, Any] = {"objective": "t2t", "likelihood_weight": 0, "repeat_penalty": 0, "judger_cutoff": 0}
-PAPER |= {"judger_temperature": 1, "greedy_share": 0, "keep_length": False}
+PAPER |= {"judger_temperature": 1, "greedy_share": 0, "keep_length": False, "pretrain_epochs": 2}
 ARMS: dict[str, dict[str, Any]] = {
     "mle": {},
     "t2t": {"objective": "t2t"},
     "mle-by-tokens": {"objective": MLEByTokens},
     # An epoch of pretraining both models costs two of MLE, and an epoch of T2T about four.
-    "mle-equal-time": {"epochs": 16},
+    "mle-equal-time": {"epochs": 12},
+    "t2t-early": {"objective": "t2t", "pretrain_epochs": 2},
     "t2t-paper": PAPER,
     "t2t-discounted": PAPER | {"discount": 0.95},
     "t2t-no-repeat-penalty": {"objective": "t2t", "repeat_penalty": 0},

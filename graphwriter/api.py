@@ -12,7 +12,7 @@ from graphwriter.arguments import Data, Graph, Location, Part, Settings, checked
 from graphwriter.codec.dataset import Dataset
 from graphwriter.codec.features import feature_widths
 from graphwriter.codec.graph import build_structure, join_structures
-from graphwriter.config import NO_ENCODER, Config, preset_config
+from graphwriter.config import NO_ENCODER, Config, preset_config, with_settings
 from graphwriter.data.corpora import validation_split
 from graphwriter.data.example import Example
 from graphwriter.data.limits import check_training_example
@@ -153,7 +153,7 @@ def _new_config(preset: str | None, settings: dict[str, Any]) -> tuple[Config, B
 
 def _tuning_config(preset: str | None, start: TextModel, settings: dict[str, Any]) -> Config:
     rate = min(start.config.learning_rate, _FINE_TUNING_RATE) if start.config.pretrained else _FINE_TUNING_RATE
-    config = start.config.replace(**{"learning_rate": rate} | _FINE_TUNING | settings)
+    config = with_settings(start.config, {"learning_rate": rate} | _FINE_TUNING | settings)
     if preset is not None or config.architecture != start.config.architecture:
         raise ConfigError("a model that is fine-tuned keeps its preset and its network's settings")
     return config

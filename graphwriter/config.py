@@ -209,7 +209,8 @@ _SEQ2SEQ = _PUBLISHED | {
     "batch_tokens": 6400,
     "warmup": 0.0,
     "decay": False,
-    # This network loops far more than the default one, so T2T holds it more tightly to a sharpened judger.
+    # This network loops far more than the default one, so T2T holds it sooner and more tightly to a sharpened judger.
+    "pretrain_epochs": 2,
     "likelihood_weight": 1.0,
     "greedy_share": 0.5,
     "judger_cutoff": 0.0,
@@ -239,4 +240,15 @@ def preset_config(preset: str | None = None, **settings: Any) -> Config:
         raise unknown_name("preset", preset, PRESETS)
     if settings.get("pretrained") and preset != "default":
         raise ConfigError(f"the preset {preset} is a network of its own, and cannot be combined with pretrained=")
-    return Config().replace(**{**(_PRETRAINED if settings.get("pretrained") else PRESETS[preset]), **settings})
+    return with_settings(Config(), {**(_PRETRAINED if settings.get("pretrained") else PRESETS[preset]), **settings})
+
+
+def with_settings(config: Config, settings: Mapping[str, Any]) -> Config:
+    """A copy for a new run, whose `pretrain_epochs` suits its objective unless `settings` has it.
+
+    A judger that is still learning has little to teach, so T2T waits for the last fifth of the epochs.
+    """
+    config = config.replace(**{"pretrain_epochs": Config.pretrain_epochs, **settings})
+    if "pretrain_epochs" in settings or config.objective.lower() != "t2t" or config.judger:
+        return config
+    return config.replace(pretrain_epochs=max(config.pretrain_epochs, config.epochs * 4 // 5))

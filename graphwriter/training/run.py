@@ -24,7 +24,7 @@ from graphwriter.text_model import TextModel
 RESUME, METRICS = "resume.safetensors", "metrics.jsonl"
 # A saved run does not say which settings it was given. One that has any of these defaults of 0.3.0 keeps it.
 _EARLIER_DEFAULTS = {"decoder_layers": 3, "batch_size": 32, "batch_tokens": 1500, "dropout": 0.15, "weight_decay": 0.05}
-_EARLIER_DEFAULTS |= {"dim": 192, "learning_rate": 3e-3}
+_EARLIER_DEFAULTS |= {"dim": 192, "learning_rate": 3e-3, "pretrain_epochs": 2}
 
 
 @dataclass

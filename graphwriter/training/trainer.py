@@ -21,6 +21,7 @@ from graphwriter.codec.dataset import Dataset
 from graphwriter.device import autocast, has_fused_optimiser
 from graphwriter.errors import TrainingError
 from graphwriter.objectives import Objective, Phase
+from graphwriter.objectives.base import GuidedObjective
 from graphwriter.text_model import TextModel
 from graphwriter.training.callbacks import Callback
 from graphwriter.training.distributed import DistributedContext
@@ -198,6 +199,7 @@ class Trainer:
         # BLEU is noisy on few texts, so a run also goes on while its perplexity falls.
         likeliest = min(stage, key=lambda earlier: earlier.get("valid_perplexity", 0.0))
         stalled = 0 < config.patience <= record["epoch"] - max(best["epoch"], likeliest["epoch"])
+        stalled &= not (isinstance(self.objective, GuidedObjective) and progress.epoch < config.pretrain_epochs)
         answers = [callback.on_epoch(self.generator.eval(), dict(record)) for callback in self.callbacks]
         stopped = self.processes.any(any(answer is True for answer in answers))
         self.progress = Progress(history=history, finished=stalled or stopped or len(history) == config.epochs)

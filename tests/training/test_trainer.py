@@ -213,3 +213,32 @@ def test_two_processes_make_the_updates_of_one(examples, tiny, sample, tmp_path)
     assert_same_weights(gw.load(tmp_path / "mle", device="cpu"), alone, tolerance=2e-4)
     assert_same_weights(gw.load(tmp_path / "t2t-0"), gw.load(tmp_path / "t2t-1"))
     assert len(log(tmp_path / "t2t")) == 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "pretraining"),
+    [
+        ({"objective": "t2t", "epochs": 5}, 4),
+        ({"objective": gw.objectives.T2T, "epochs": 5}, 4),
+        ({"objective": "t2t", "epochs": 3}, 2),
+        ({"objective": "t2t", "epochs": 4, "pretrain_epochs": 1}, 1),
+        ({"objective": "t2t", "epochs": 4, "preset": "seq2seq"}, 2),
+        ({"objective": "cot", "epochs": 4}, 2),
+    ],
+)
+def test_t2t_takes_the_last_fifth_of_the_epochs_unless_told_otherwise(train, tmp_path, settings, pretraining):
+    train(out=tmp_path, **settings)
+    assert ["guided" in record for record in log(tmp_path)].index(True) == pretraining
+
+
+def test_fine_tuning_does_not_inherit_a_long_pretraining(train, examples, tmp_path):
+    train(out=tmp_path / "first", epochs=1, pretrain_epochs=16)
+    gw.train(examples[:8], init=tmp_path / "first", objective="cot", epochs=3, out=tmp_path / "tuned", device="cpu")
+    assert "guided" in log(tmp_path / "tuned")[-1]
+
+
+def test_a_run_does_not_stop_early_while_it_pretrains(train, examples, tmp_path):
+    frozen = {"valid": examples[14:18], "learning_rate": 1e-30, "patience": 1, "epochs": 5}
+    train(out=tmp_path / "mle", **frozen)
+    train(out=tmp_path / "t2t", objective="t2t", **frozen)
+    assert (len(log(tmp_path / "mle")), len(log(tmp_path / "t2t"))) == (2, 5)
