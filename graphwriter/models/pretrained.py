@@ -19,7 +19,7 @@ from graphwriter.encoders import ENCODERS, GraphEncoder, encoder_class
 from graphwriter.encoders.adapters import GraphAdapter, TokenGraph
 from graphwriter.errors import ConfigError, DataError
 from graphwriter.hub import fetch_network, transformers
-from graphwriter.nn.attention import MASKED
+from graphwriter.nn.attention import MASKED, look_up
 from graphwriter.nn.blocks import embedding
 from graphwriter.nn.products import Linear, linear
 from graphwriter.text_model import Prediction, TextModel
@@ -157,20 +157,19 @@ class PretrainedWriter(TextModel):
             if token is not None:
                 _GRAPH.reset(token)
         positions, kinds, _ = batch.pointers.unbind(-1)
-        at_markers = positions[..., None].expand(-1, -1, self.width)
-        pointed = self.pointer(states.gather(1, at_markers) / self.units[1]) * _POINTER_SHARE
-        slots = markers.gather(1, at_markers) + self.mention_kinds(kinds) * _KIND_SCALE + pointed
+        pointed = self.pointer(look_up(states, positions) / self.units[1]) * _POINTER_SHARE
+        slots = look_up(markers, positions) + self.mention_kinds(kinds) * _KIND_SCALE + pointed
         return State(Memory(states, mask, slots, batch.pointer_mask))
 
     def advance(self, state: State, ids: Tensor) -> tuple[Prediction, State]:
         memory, library = state.memory, transformers()
-        copied = (ids - len(self.pieces)).clamp(min=0)[..., None].expand(-1, -1, self.width)
+        copied = (ids - len(self.pieces)).clamp(min=0)
         cache = _fork(state.cache) if state.cache else None
         cache = cache or library.EncoderDecoderCache(library.DynamicCache(), library.DynamicCache())
         if cache.get_seq_length() + ids.shape[1] > self.longest:
             raise DataError(f"{self.config.pretrained} cannot write a text of more than {self.longest:,} pieces")
         states = self.decoder(
-            inputs_embeds=self._embed(ids, memory.slots.gather(1, copied)),
+            inputs_embeds=self._embed(ids, look_up(memory.slots, copied)),
             encoder_hidden_states=memory.states,
             encoder_attention_mask=memory.mask,
             use_cache=True,
